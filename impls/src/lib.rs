@@ -1,0 +1,35 @@
+//! Correct and deliberately faulty filters. They share the oracle's types and none of its logic.
+//!
+//! The filters are reached through [`catalogue`], so that their types stay private.
+
+use bloomcheck_oracle::Filter;
+use std::hash::Hash;
+
+/// What is known about a built-in filter.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// What `--impl` takes.
+    pub name: &'static str,
+    /// How it works, or what is wrong with it, in one line.
+    pub about: &'static str,
+    /// What a right verdict finds, as a kind or as `kind/cause`. `None` for a correct filter.
+    pub fault: Option<&'static str>,
+    /// It can hang or exhaust memory, so it must run in a process of its own.
+    pub runaway: bool,
+}
+
+/// Receives each built-in filter's type.
+pub trait Visitor {
+    /// A filter that means to follow the contract, counter for counter.
+    fn counting<F: Filter<Key = u64> + Clone + Eq + Hash + Send + Sync + 'static>(
+        &mut self,
+        entry: Entry,
+    );
+
+    /// A filter with its own hashing and hidden state, which only an audit can judge.
+    fn black_box<F: Filter + 'static>(&mut self, entry: Entry);
+}
+
+/// Shows every built-in filter to the visitor.
+pub fn catalogue(_visitor: &mut impl Visitor) {}

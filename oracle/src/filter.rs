@@ -1,0 +1,115 @@
+//! The trait that puts a Rust filter under test.
+
+use crate::{Key, Policy};
+use serde::{Deserialize, Serialize};
+
+/// Which of the [`Params`] a filter is built from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Sizing {
+    /// `m`, `k` and `policy`.
+    Shape,
+    /// `capacity`.
+    Capacity,
+    /// `capacity` and `rate`.
+    Rate,
+}
+
+/// What a filter is built from. The fields that its [`Sizing`] does not name are zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Params {
+    /// The number of counters, at least 2.
+    pub m: usize,
+    /// The number of probes for each key, at least 1.
+    pub k: usize,
+    /// The rules that the filter will be judged by. A filter with fixed rules can ignore it.
+    pub policy: Policy,
+    /// How many keys it should be able to hold.
+    pub capacity: usize,
+    /// The false-positive rate that it should have at that capacity.
+    pub rate: f64,
+    /// Below 2^32. Seed whatever can be seeded with it, so that a finding replays every time.
+    pub seed: u64,
+}
+
+impl Params {
+    /// `m` counters and `k` probes, under the contract.
+    pub fn shape(m: usize, k: usize) -> Params {
+        Params { m, k, ..Params::default() }
+    }
+}
+
+/// A filter that supports removal.
+///
+/// Write the first six items. The rest are optional, and return `None` until you write them.
+/// A panic in any method is a finding.
+pub trait Filter: Sized {
+    /// `u64` or `str`.
+    type Key: Key + ?Sized;
+
+    /// What [`new`](Filter::new) reads from its params.
+    const SIZING: Sizing;
+
+    /// An empty filter, or `None` for a size or policy that it cannot take.
+    fn new(params: &Params) -> Option<Self>;
+
+    /// Adds a key. False means that the filter refused it, so it is not held.
+    fn add(&mut self, key: &Self::Key) -> bool;
+
+    /// Removes one copy of a key: `Some(true)` for removed, `Some(false)` for absent, or `None` if
+    /// the filter does not say.
+    fn remove(&mut self, key: &Self::Key) -> Option<bool>;
+
+    /// Whether the filter reports the key present.
+    fn has(&mut self, key: &Self::Key) -> bool;
+
+    /// If false, a held key is never added again.
+    const DUPLICATES: bool = true;
+
+    /// If false, only held keys are removed.
+    const REMOVE_ABSENT: bool = true;
+
+    /// What reports call it.
+    fn name() -> String {
+        std::any::type_name::<Self>().to_owned()
+    }
+
+    /// One counter. A filter that is not sized by shape returns `None` past its last one.
+    fn counter(&self, _index: usize) -> Option<u32> {
+        None
+    }
+
+    /// Copies out all counters. Write it only to be faster than [`counter`](Filter::counter).
+    fn copy_counters(&self, out: &mut [u32]) {
+        for (index, slot) in out.iter_mut().enumerate() {
+            *slot = self.counter(index).expect("`counter` returned None for a counter that exists");
+        }
+    }
+
+    /// The counters that a key probes, in order and with repeats, if the filter has its own hashing.
+    fn probes(&self, _key: &Self::Key) -> Option<Vec<usize>> {
+        None
+    }
+
+    /// How many keys the filter says it holds.
+    fn count(&self) -> Option<u64> {
+        None
+    }
+
+    /// The filter, serialised and read back.
+    fn reload(&self) -> Option<Self> {
+        None
+    }
+
+    /// Runs the filter's shrink or compaction, and returns `Some(())`.
+    fn compact(&mut self) -> Option<()> {
+        None
+    }
+
+    /// Merges in a filter that was built from the same params. `Some(false)` means refused.
+    fn merge(&mut self, _other: Self) -> Option<bool> {
+        None
+    }
+}

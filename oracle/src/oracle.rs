@@ -1,0 +1,54 @@
+//! Counters that follow the contract, or a policy.
+
+use crate::{Policy, contract};
+
+/// The counters that a filter should have.
+///
+/// Its ops take positions and not items, so that it can follow a filter with its own hashing.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Oracle {
+    /// `None` is the contract, which runs as it is written in [`contract`].
+    policy: Option<Policy>,
+    counters: Vec<u32>,
+}
+
+impl Oracle {
+    /// `m` counters at zero.
+    pub fn new(m: usize, policy: Policy) -> Oracle {
+        Oracle { policy: (policy != Policy::CONTRACT).then_some(policy), counters: vec![0; m] }
+    }
+
+    /// The positions of an item with these probes.
+    pub fn positions(&self, probes: &[usize]) -> Vec<usize> {
+        match self.policy {
+            None => contract::positions(probes),
+            Some(policy) => policy.positions(probes),
+        }
+    }
+
+    /// Adds the item at these positions.
+    pub fn add(&mut self, positions: &[usize]) {
+        match self.policy {
+            None => contract::add(&mut self.counters, positions),
+            Some(policy) => policy.add(&mut self.counters, positions),
+        }
+    }
+
+    /// Removes the item at these positions. False means "absent".
+    pub fn remove(&mut self, positions: &[usize]) -> bool {
+        match self.policy {
+            None => contract::remove(&mut self.counters, positions),
+            Some(policy) => policy.remove(&mut self.counters, positions),
+        }
+    }
+
+    /// Whether the item at these positions is reported present.
+    pub fn has(&self, positions: &[usize]) -> bool {
+        contract::has(&self.counters, positions)
+    }
+
+    /// All counters.
+    pub fn counters(&self) -> &[u32] {
+        &self.counters
+    }
+}
