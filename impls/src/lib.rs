@@ -2,6 +2,8 @@
 //!
 //! The filters are reached through [`catalogue`], so that their types stay private.
 
+mod counting;
+
 use bloomcheck_oracle::Filter;
 use std::hash::Hash;
 
@@ -19,6 +21,16 @@ pub struct Entry {
     pub runaway: bool,
 }
 
+impl Entry {
+    const fn correct(name: &'static str, about: &'static str) -> Entry {
+        Entry { name, about, fault: None, runaway: false }
+    }
+
+    const fn faulty(name: &'static str, fault: &'static str, about: &'static str) -> Entry {
+        Entry { name, about, fault: Some(fault), runaway: false }
+    }
+}
+
 /// Receives each built-in filter's type.
 pub trait Visitor {
     /// A filter that means to follow the contract, counter for counter.
@@ -32,4 +44,6 @@ pub trait Visitor {
 }
 
 /// Shows every built-in filter to the visitor.
-pub fn catalogue(_visitor: &mut impl Visitor) {}
+pub fn catalogue(visitor: &mut impl Visitor) {
+    counting::catalogue(visitor);
+}

@@ -1,0 +1,17 @@
+//! Counting Bloom filters that mean to follow the contract, counter for counter.
+
+mod correct;
+mod faulty;
+mod sparse;
+#[cfg(test)]
+mod tests;
+mod word_at_a_time;
+
+use crate::Visitor;
+
+pub(crate) fn catalogue(visitor: &mut impl Visitor) {
+    visitor.counting::<correct::Correct>(correct::ENTRY);
+    visitor.counting::<word_at_a_time::WordAtATime>(word_at_a_time::ENTRY);
+    visitor.counting::<sparse::Sparse>(sparse::ENTRY);
+    faulty::catalogue(visitor);
+}
