@@ -2,6 +2,7 @@
 //!
 //! The filters are reached through [`catalogue`], so that their types stay private.
 
+mod black_box;
 mod counting;
 
 use bloomcheck_oracle::Filter;
@@ -29,6 +30,10 @@ impl Entry {
     const fn faulty(name: &'static str, fault: &'static str, about: &'static str) -> Entry {
         Entry { name, about, fault: Some(fault), runaway: false }
     }
+
+    const fn runaway(name: &'static str, fault: &'static str, about: &'static str) -> Entry {
+        Entry { name, about, fault: Some(fault), runaway: true }
+    }
 }
 
 /// Receives each built-in filter's type.
@@ -46,4 +51,5 @@ pub trait Visitor {
 /// Shows every built-in filter to the visitor.
 pub fn catalogue(visitor: &mut impl Visitor) {
     counting::catalogue(visitor);
+    black_box::catalogue(visitor);
 }
