@@ -1,0 +1,1 @@
+../../harness/templates/python/adapter.py
