@@ -1,0 +1,221 @@
+//! Case files: reading them strictly, and writing them so that people can read them.
+
+use super::{Case, Key, MAX_OPS, SetupFields, Step};
+use crate::error::{Error, Result};
+use crate::record::Seen;
+use bloomcheck_oracle::Policy;
+use serde::de::DeserializeOwned;
+use serde::ser::SerializeSeq;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::fmt::Write;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
+
+/// The version of case files and of `--json` results.
+pub(crate) const FORMAT: u32 = 1;
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// A case, and whatever is recorded beside it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Fields")]
+pub(crate) struct CaseFile {
+    pub case: Case,
+    /// The filter that a finding was seen on.
+    pub subject: Option<String>,
+    /// The arguments that name that filter on the command line. They are shown, and never run.
+    pub subject_args: Vec<String>,
+    pub seen: Option<Seen>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a case: an object with a size and `ops`")]
+struct Fields {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    m: Option<usize>,
+    k: Option<usize>,
+    policy: Option<Policy>,
+    capacity: Option<usize>,
+    rate: Option<f64>,
+    seed: Option<u32>,
+    ops: Vec<Step>,
+    subject: Option<String>,
+    #[serde(default)]
+    subject_args: Vec<String>,
+    seen: Option<Seen>,
+}
+
+impl TryFrom<Fields> for CaseFile {
+    type Error = String;
+
+    fn try_from(fields: Fields) -> Result<CaseFile, String> {
+        let Fields { m, k, policy, capacity, rate, seed, ops, subject, subject_args, seen, .. } =
+            fields;
+        let case = Case {
+            setup: SetupFields { m, k, policy, capacity, rate, seed }.try_into()?,
+            steps: ops,
+        };
+        let mut total = 0;
+        for (index, step) in case.steps.iter().enumerate() {
+            total += u64::from(step.times) * step.op.keys().len().max(1) as u64;
+            if total > MAX_OPS {
+                return Err(format!("ops[{index}]: the case passes the limit of {MAX_OPS} ops"));
+            }
+        }
+        // Such a string would otherwise pass for a text key, and the case would be skipped in silence.
+        if let Some((index, Key::Text(text))) = case.first_text_key()
+            && !case.is_black_box()
+            && text.trim().parse::<f64>().is_ok_and(f64::is_finite)
+        {
+            return Err(format!(
+                "ops[{index}]: item {text:?} is not a whole number from 0 to 2^64 - 1 in plain digits"
+            ));
+        }
+        Ok(CaseFile { case, subject, subject_args, seen })
+    }
+}
+
+impl CaseFile {
+    pub fn bare(case: Case) -> CaseFile {
+        CaseFile { case, subject: None, subject_args: Vec::new(), seen: None }
+    }
+
+    /// Reads a file, or standard input for `-`.
+    pub fn read(path: &Path) -> Result<CaseFile> {
+        CaseFile::parse(&read_text(path)?).map_err(|cause| Error::file(path, cause))
+    }
+
+    /// The error names the place and the cause.
+    pub fn parse(text: &str) -> Result<CaseFile, String> {
+        parse_json(text)
+    }
+
+    /// One line for each key, so that the case stands out from what was seen.
+    pub fn to_text(&self) -> String {
+        let mut text = format!("{{\n  \"format\": {FORMAT}");
+        let mut line = |name: &str, json: String| {
+            write!(text, ",\n  \"{name}\": {json}").expect("a string takes text")
+        };
+        let SetupFields { m, k, policy, capacity, rate, seed } = self.case.setup.into();
+        let lines = [
+            ("m", json(&m)),
+            ("k", json(&k)),
+            ("policy", json(&policy)),
+            ("capacity", json(&capacity)),
+            ("rate", json(&rate)),
+            ("seed", json(&seed)),
+            ("ops", json(&Ops(&self.case))),
+            ("subject", json(&self.subject)),
+            ("subject_args", json(&Some(&self.subject_args).filter(|args| !args.is_empty()))),
+            ("seen", json(&self.seen)),
+        ];
+        lines
+            .into_iter()
+            .filter(|(_, json)| json != "null")
+            .for_each(|(name, json)| line(name, json));
+        text + "\n}\n"
+    }
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("a case has no map with odd keys")
+}
+
+/// The files that these paths name. A folder stands for the `.json` files in it and below it, in
+/// order of name, without hidden ones. A path that cannot be read stays, for its reader to report.
+pub(crate) fn case_files(paths: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    let hidden = |entry: &DirEntry| {
+        entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let is_json = |path: &Path| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    };
+    let walk = move |path| {
+        WalkDir::new(path)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(move |e| !hidden(e))
+    };
+    paths.iter().flat_map(walk).filter_map(move |entry| match entry {
+        Ok(entry) if entry.file_type().is_dir() => None,
+        Ok(entry) => (entry.depth() == 0 || is_json(entry.path())).then(|| entry.into_path()),
+        Err(error) => error.path().map(Path::to_owned),
+    })
+}
+
+/// Reads a file of at most 256 MiB, or standard input for `-`.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let failed = |cause| Error::file(path, cause);
+    let too_large = || Error::file(path, "the file is past the limit of 256 MiB");
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else if std::fs::metadata(path).map_err(failed)?.len() > MAX_FILE_BYTES {
+        return Err(too_large());
+    } else {
+        Box::new(std::fs::File::open(path).map_err(failed)?)
+    };
+    let text = std::io::read_to_string(source.take(MAX_FILE_BYTES + 1)).map_err(failed)?;
+    if text.len() as u64 > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+}
+
+/// Parses any of our JSON formats. The version comes first, as a newer one explains any other error.
+pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u64,
+    }
+    match serde_json::from_str(text) {
+        Ok(Version { format: 0 }) => return Err("format: there is no format 0".into()),
+        Ok(Version { format }) if format > FORMAT.into() => {
+            return Err(format!(
+                "format: {format} is newer than this bloomcheck reads ({FORMAT}); upgrade bloomcheck"
+            ));
+        }
+        _ => {}
+    }
+    let mut input = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut input).map_err(|error| error.to_string())?;
+    input.end().map_err(|error| error.to_string())?;
+    Ok(value)
+}
+
+struct Ops<'a>(&'a Case);
+
+impl Serialize for Ops<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        // Keys that a filter hashes as text should read as text.
+        let as_text = self.0.setup.shape().is_none() || self.0.first_text_key().is_some();
+        let mut ops = out.serialize_seq(None)?;
+        for step in &self.0.steps {
+            let mut op = step.op.to_json(as_text);
+            // Only an op with a key has a third element to hold its count.
+            let copies = if step.op.keys().is_empty() { step.times } else { 1 };
+            op.extend((step.times > copies).then(|| step.times.into()));
+            (0..copies).try_for_each(|_| ops.serialize_element(&op))?;
+        }
+        ops.end()
+    }
+}
+
+impl Serialize for Case {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Bare<'a> {
+            #[serde(flatten)]
+            setup: SetupFields,
+            ops: Ops<'a>,
+        }
+        Bare { setup: self.setup.into(), ops: Ops(self) }.serialize(out)
+    }
+}
+
+impl<'de> Deserialize<'de> for Case {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Case, D::Error> {
+        Ok(CaseFile::deserialize(input)?.case)
+    }
+}

@@ -1,0 +1,91 @@
+//! What is added, removed and looked up.
+
+use serde::de::{self, Deserialize, Deserializer, Visitor};
+use serde::{Serialize, Serializer};
+use std::fmt;
+use std::sync::Arc;
+
+/// An integer item, or any other text. The text `"17"` and the item 17 are one key.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Key {
+    Item(u64),
+    Text(Arc<str>),
+}
+
+/// JavaScript reads integers exactly up to here, so larger items are written as strings.
+const MAX_JSON_INTEGER: u64 = 1 << 53;
+
+impl Key {
+    pub fn item(&self) -> Option<u64> {
+        match self {
+            Key::Item(item) => Some(*item),
+            Key::Text(_) => None,
+        }
+    }
+}
+
+impl From<&str> for Key {
+    fn from(text: &str) -> Key {
+        // "007" and "+7" parse as 7, but a filter of strings tells the three apart.
+        let plain = text == "0" || !text.starts_with(['0', '+']);
+        match text.parse() {
+            Ok(item) if plain => Key::Item(item),
+            _ => Key::Text(text.into()),
+        }
+    }
+}
+
+/// The key as an adapter receives it.
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Key::Item(item) => item.fmt(f),
+            Key::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+impl Serialize for Key {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Key::Item(item @ ..=MAX_JSON_INTEGER) => out.serialize_u64(*item),
+            _ => out.collect_str(self),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Key {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Key, D::Error> {
+        input.deserialize_any(KeyVisitor)
+    }
+}
+
+struct KeyVisitor;
+
+impl Visitor<'_> for KeyVisitor {
+    type Value = Key;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an item (a whole number from 0 to 2^64 - 1) or a string")
+    }
+
+    fn visit_u64<E>(self, item: u64) -> Result<Key, E> {
+        Ok(Key::Item(item))
+    }
+
+    fn visit_i64<E: de::Error>(self, item: i64) -> Result<Key, E> {
+        u64::try_from(item)
+            .map(Key::Item)
+            .map_err(|_| E::custom(format!("item {item} is negative")))
+    }
+
+    fn visit_f64<E: de::Error>(self, item: f64) -> Result<Key, E> {
+        Err(E::custom(format!(
+            "item {item:?} is not a whole number from 0 to 2^64 - 1, written in digits"
+        )))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Key, E> {
+        Ok(text.into())
+    }
+}

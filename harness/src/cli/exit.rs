@@ -1,0 +1,21 @@
+//! Exit statuses. Scripts rely on them.
+
+use crate::record::Verdict;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Exit {
+    Clean = 0,
+    Finding = 1,
+    /// Bad usage, bad input, a broken adapter, or a run that tested nothing.
+    NoVerdict = 2,
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Exit {
+        match verdict {
+            Verdict::Pass => Exit::Clean,
+            Verdict::Fail => Exit::Finding,
+            Verdict::Inconclusive => Exit::NoVerdict,
+        }
+    }
+}

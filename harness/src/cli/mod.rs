@@ -1,0 +1,90 @@
+//! The command line. It is no part of the library's API.
+
+mod args;
+mod check;
+mod eval;
+mod exit;
+mod init;
+mod list;
+mod matrix;
+mod output;
+mod replay;
+
+use crate::error::{Error, Result};
+use crate::subject::builtins;
+use clap::{CommandFactory, Parser, Subcommand};
+use exit::Exit;
+use std::process::ExitCode;
+
+/// Finds out whether a filter that supports removal can lose a key, and shows the shortest way.
+#[derive(Parser)]
+#[command(
+    name = "bloomcheck",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  bloomcheck matrix                               see every built-in fault caught
+  bloomcheck check --impl non-atomic-remove       see one explained
+  bloomcheck init python                          write an adapter for your own filter
+  bloomcheck audit -- python3 adapter.py          find out whether it can lose a key
+
+Exit status: 0 nothing found, 1 a finding, 2 no verdict."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::List),
+    Eval(eval::Eval),
+    Check(check::Check),
+    Matrix(matrix::Matrix),
+    Replay(replay::Replay),
+    Init(init::Init),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  bloomcheck completions bash > ~/.local/share/bash-completion/completions/bloomcheck"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Act as an adapter for a built-in
+    #[command(hide = true)]
+    Serve {
+        name: String,
+    },
+}
+
+pub fn main() -> ExitCode {
+    let exit = run(Cli::parse().command).unwrap_or_else(|error| {
+        output::complain(&error);
+        Exit::NoVerdict
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Command) -> Result<Exit> {
+    match command {
+        Command::List(list) => list.run(),
+        Command::Eval(eval) => eval.run(),
+        Command::Check(check) => check.run(),
+        Command::Matrix(matrix) => matrix.run(),
+        Command::Replay(replay) => replay.run(),
+        Command::Init(init) => init.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "bloomcheck", &mut script);
+            output::print(String::from_utf8_lossy(&script))?;
+            Ok(Exit::Clean)
+        }
+        Command::Serve { name } => {
+            (builtins::named(&name)?.serve)()
+                .map_err(|cause| Error::file("the protocol", cause))?;
+            Ok(Exit::Clean)
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Results go to standard output, and progress and errors to standard error.
+
+use super::Exit;
+use crate::error::{Error, Result};
+use crate::record::Report;
+use crate::run::Progress;
+use crate::show::{BAD, counted, plain};
+use indicatif::ProgressBar;
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Verdict")]
+pub(super) struct VerdictArgs {
+    /// Print the result as one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Findings that do not fail the run, one on each line: a kind, kind/cause, or a file's name
+    #[arg(long, value_name = "FILE")]
+    pub known_failures: Option<PathBuf>,
+}
+
+impl VerdictArgs {
+    pub fn deliver(&self, report: &Report) -> Result<Exit> {
+        show(report, self.json)
+    }
+}
+
+pub(super) fn show(report: &Report, json: bool) -> Result<Exit> {
+    if json { print_json(report) } else { print(format_args!("{report:#}")) }?;
+    Ok(report.verdict.into())
+}
+
+/// Colour is taken out unless it goes to a terminal that wants it.
+pub(super) fn print(text: impl Display) -> Result<()> {
+    match anstream::stdout().write_all(text.to_string().as_bytes()) {
+        // A reader such as `head` has seen enough.
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::file("standard output", cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let json = serde_json::to_string(value).expect("results are plain JSON");
+    // JSON allows this one control character, which the colour filter would take out.
+    print(json.replace('\u{7f}', "\\u007f") + "\n")
+}
+
+pub(super) fn complain(error: &Error) {
+    anstream::eprintln!("{BAD}error{BAD:#}: {}", plain(&error.to_string()));
+}
+
+/// Shows a line of progress while `work` runs, if that takes a while and there is a terminal.
+pub(super) fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    let (running, done) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let line = ProgressBar::new_spinner();
+            while done.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                let counts = [
+                    (&progress.cases, "case"),
+                    (&progress.ops, "op"),
+                    (&progress.findings, "finding"),
+                ];
+                let counts =
+                    counts.map(|(count, noun)| counted(count.load(Relaxed), noun)).join(", ");
+                line.set_message(format!("{counts}, {} s", line.elapsed().as_secs()));
+                line.tick();
+            }
+            line.finish_and_clear();
+        });
+        let _running = running;
+        work()
+    })
+}

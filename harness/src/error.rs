@@ -1,0 +1,36 @@
+//! Everything that ends a run without a verdict.
+
+use std::path::Path;
+
+/// Why there is no verdict: bad input, bad settings, or an adapter that breaks the protocol.
+/// A fault in the filter is never an error. It is a finding.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file cannot be read, understood or written.
+    #[error("{path}: {cause}")]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: String,
+        /// The place in it, and what is wrong there.
+        cause: String,
+    },
+    /// The settings ask for something that cannot be done.
+    #[error("{0}")]
+    Usage(String),
+    /// The subject's adapter or trait implementation does not keep to its side of the interface.
+    #[error("{0}")]
+    Subject(String),
+    /// The user stopped the run.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn file(path: impl AsRef<Path>, cause: impl ToString) -> Error {
+        Error::File { path: path.as_ref().display().to_string(), cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,291 @@
+//! The judge that runs a subject beside the oracle.
+
+use super::{Class, Detail, Failure, Judge, Model, Ruling, Symptom};
+use crate::case::{Case, Key, Op, Outcome, Setup, Step};
+use crate::error::{Error, Result};
+use crate::record::{Change, Evidence};
+use crate::subject::{Counters, Driver, Extra, Hello, Pace, Stop, Subject, Watch};
+use bloomcheck_oracle::contract;
+use foldhash::HashMap;
+use std::ops::ControlFlow;
+
+/// Up to here, all counters are compared after every op.
+const SMALL_M: usize = 128;
+/// Beyond it, an op's own counters are compared at once, and the rest at this cost for each op.
+const SWEPT_FOR_EACH_OP: usize = 32;
+/// A thorough judge compares all counters after every op, up to this many in one case.
+const THOROUGH_COUNTERS: u64 = 1 << 22;
+/// Positions are worked out for this many steps at a time, which bounds their memory.
+const BLOCK: usize = 4096;
+const MAX_STRAYS_SHOWN: usize = 16;
+
+pub(crate) struct Lockstep<'a> {
+    hello: &'a Hello,
+    driver: Box<dyn Driver>,
+    thorough: bool,
+    ops: u64,
+    table: Table,
+}
+
+/// The positions of each step in a block.
+#[derive(Default)]
+struct Table {
+    slot_of_key: HashMap<Key, usize>,
+    slot_of_step: Vec<usize>,
+    positions: Vec<Vec<usize>>,
+}
+
+/// How a run ended.
+enum Run {
+    Agreed,
+    Declined,
+    Differed(Difference),
+    /// With the number of ops answered. `None` is in `new`.
+    Stopped(Stop, Option<u64>),
+}
+
+struct Difference {
+    op: u64,
+    /// All counters were right after this op.
+    swept: u64,
+    expected: Outcome,
+    actual: Outcome,
+    /// The subject's, if all were read.
+    counters: Option<Vec<u32>>,
+}
+
+impl<'a> Lockstep<'a> {
+    pub fn new(subject: &'a Subject) -> Lockstep<'a> {
+        let (hello, driver) = (&subject.hello, subject.driver());
+        Lockstep { hello, driver, thorough: false, ops: 0, table: Table::default() }
+    }
+
+    /// For a case that is run once, where time matters little.
+    pub fn thorough(subject: &'a Subject) -> Lockstep<'a> {
+        Lockstep { thorough: true, ..Lockstep::new(subject) }
+    }
+
+    /// Finds the plainest sign of the same fault, so that one fault does not count as several.
+    pub fn plainest(&mut self, failure: Failure) -> Result<Failure> {
+        let (Class::Divergence(symptom), Detail::Divergence(evidence)) =
+            (&failure.class, &failure.detail)
+        else {
+            return Ok(failure);
+        };
+        let case = &failure.case;
+        let op = case.last_op().expect("a divergence has an op");
+        let key = &op.keys()[0];
+        // An item whose positions are wrong goes wrong in every op.
+        let alone = (evidence.op > 1 || !matches!(op, Op::Add(_)))
+            .then(|| case.with_steps([Op::Add(key.clone()).times(1)]));
+        // A remove begins with a lookup.
+        let lookup = (matches!(op, Op::Remove(_)) && evidence.expected != evidence.actual)
+            .then(|| case.prefix(evidence.op - 1).then(Op::Has(key.clone())));
+        // What still happens without repeated probes is not about them.
+        let unrepeated =
+            case.setup.shape().filter(|_| *symptom == Symptom::RepeatedProbe).map(|(m, _)| {
+                let k = contract::positions(&evidence.probes).len();
+                Case { setup: Setup::of_shape(m, k, case.setup.policy), steps: case.steps.clone() }
+            });
+        for experiment in [alone, lookup, unrepeated].into_iter().flatten() {
+            if let Some(plainer) = self.judge(&experiment)?.failure() {
+                return Ok(plainer);
+            }
+        }
+        Ok(failure)
+    }
+
+    fn watch(&self, m: usize, length: u64) -> Watch {
+        if !self.hello.has(Extra::Counters) {
+            return Watch::Never;
+        }
+        let always = m <= SMALL_M || self.thorough && m as u64 * length <= THOROUGH_COUNTERS;
+        let every = if always { 1 } else { (m / SWEPT_FOR_EACH_OP).next_power_of_two() };
+        Watch::Sweeps { every: every as u64, last: length }
+    }
+
+    fn probes(&mut self, model: &Model, keys: &[&Key]) -> Result<Vec<Vec<usize>>, Stop> {
+        if !self.hello.has(Extra::Positions) {
+            return Ok(keys.iter().map(|key| model.probes(key)).collect());
+        }
+        let (all, m) = (self.driver.probes(keys)?, model.oracle.counters().len());
+        match all.iter().find(|probes| probes.is_empty() || probes.iter().any(|&probe| probe >= m))
+        {
+            None => Ok(all),
+            Some(probes) => {
+                Err(Error::Subject(format!("the subject gave the probes {probes:?}, but m is {m}"))
+                    .into())
+            }
+        }
+    }
+
+    fn fill_table(&mut self, model: &Model, steps: &[Step]) -> Result<(), Stop> {
+        let Table { slot_of_key, slot_of_step, .. } = &mut self.table;
+        slot_of_key.clear();
+        slot_of_step.clear();
+        let mut keys = Vec::with_capacity(8);
+        slot_of_step.extend(steps.iter().map(|step| {
+            let key = &step.op.keys()[0];
+            slot_of_key.get(key).copied().unwrap_or_else(|| {
+                slot_of_key.insert(key.clone(), keys.len());
+                keys.push(key);
+                keys.len() - 1
+            })
+        }));
+        let mut positions = self.probes(model, &keys)?;
+        positions.iter_mut().for_each(|probes| *probes = model.oracle.positions(probes));
+        self.table.positions = positions;
+        Ok(())
+    }
+
+    fn run(&mut self, case: &Case) -> (Run, Option<Model>) {
+        match self.driver.open(&case.setup) {
+            Ok(true) => {}
+            Ok(false) => return (Run::Declined, None),
+            Err(stop) => return (Run::Stopped(stop, None), None),
+        }
+        let mut model = Model::new(&case.setup);
+        let watch = self.watch(model.oracle.counters().len(), case.length());
+        let (mut ran, mut swept, mut end) = (0, 0, Run::Agreed);
+        for steps in case.steps.chunks(BLOCK) {
+            let result = self.fill_table(&model, steps).and_then(|()| {
+                let table = &self.table;
+                self.driver.run(steps, watch, &mut |step, actual, counters| {
+                    let positions = &table.positions[table.slot_of_step[step]];
+                    let expected = model.apply(&steps[step].op, positions);
+                    let right = model.oracle.counters();
+                    let counters_agree = match counters {
+                        Counters::All(all) => all == right,
+                        Counters::Each(read) => {
+                            positions.iter().all(|&p| read(p) == Some(right[p]))
+                        }
+                        Counters::Unread => true,
+                    };
+                    ran += 1;
+                    let all = if let Counters::All(all) = counters { Some(all) } else { None };
+                    if counters_agree && (actual == expected || actual == Outcome::Unsaid) {
+                        swept = if all.is_some() { ran } else { swept };
+                        return ControlFlow::Continue(());
+                    }
+                    let counters = all.map(<[u32]>::to_vec);
+                    end = Run::Differed(Difference { op: ran, swept, expected, actual, counters });
+                    ControlFlow::Break(())
+                })
+            });
+            if let Err(stop) = result {
+                end = Run::Stopped(stop, Some(ran));
+            }
+            if !matches!(end, Run::Agreed) {
+                break;
+            }
+        }
+        self.ops += ran;
+        (end, Some(model))
+    }
+
+    /// Between two sweeps, the op that went wrong may be earlier than the one that showed it.
+    fn locate(
+        &mut self,
+        case: &Case,
+        mut found: Difference,
+        mut model: Model,
+    ) -> (Difference, Model) {
+        let mut good = found.swept;
+        // A run ends with a sweep, and the op that showed it is the likeliest.
+        let mut length = found.op - 1;
+        while found.op > good + 1 {
+            match self.run(&case.prefix(length)) {
+                (Run::Differed(earlier), Some(then)) => (found, model) = (earlier, then),
+                _ => good = length,
+            }
+            length = good.midpoint(found.op);
+        }
+        if found.counters.is_none()
+            && let (Run::Differed(swept), Some(then)) = self.run(&case.prefix(found.op))
+        {
+            return (swept, then);
+        }
+        (found, model)
+    }
+
+    fn explain(&mut self, case: Case, found: Difference, after: &Model) -> Result<Failure> {
+        let mut before = Model::new(&case.setup);
+        let mut left = found.op - 1;
+        for steps in case.steps.chunks(BLOCK) {
+            // A case of one block has left its table behind.
+            if case.steps.len() >= BLOCK {
+                self.fill_table(&before, steps)?;
+            }
+            for (step, &slot) in steps.iter().zip(&self.table.slot_of_step) {
+                for _ in 0..left.min(step.times.into()) {
+                    before.apply(&step.op, &self.table.positions[slot]);
+                    left -= 1;
+                }
+            }
+        }
+        let op = case.last_op().expect("a divergence has an op");
+        let probes = self.probes(after, &[&op.keys()[0]])?.remove(0);
+        let (before, expected) = (before.oracle.counters(), after.oracle.counters());
+        let mut shown = contract::positions(&probes);
+        if let Some(actual) = &found.counters {
+            if actual.len() != expected.len() {
+                let (count, m) = (actual.len(), expected.len());
+                return Err(Error::Subject(format!(
+                    "the subject gave {count} counters, but m is {m}"
+                )));
+            }
+            let strays =
+                (0..actual.len()).filter(|&p| actual[p] != expected[p] && !probes.contains(&p));
+            shown.extend(strays.take(MAX_STRAYS_SHOWN));
+        }
+        let change = |index: usize| {
+            let actual = found.counters.as_ref().map(|actual| actual[index]);
+            Change { index, before: before[index], expected: expected[index], actual }
+        };
+        let counters = shown.into_iter().map(change).collect();
+        let mut own_probes = Vec::new();
+        if self.thorough && self.hello.has(Extra::Positions) {
+            let keys = case.keys();
+            let probes = self.probes(after, &keys.iter().collect::<Vec<_>>())?;
+            own_probes.extend(keys.into_iter().zip(probes));
+        }
+        let Difference { op: number, expected, actual, .. } = found;
+        let evidence = Evidence { op: number, probes, expected, actual, counters, own_probes };
+        let class = Class::Divergence(Symptom::of(op.verb(), &evidence, case.setup.policy));
+        Ok(Failure { case, class, detail: Detail::Divergence(evidence) })
+    }
+}
+
+impl Judge for Lockstep<'_> {
+    fn judge(&mut self, case: &Case) -> Result<Ruling> {
+        let allowed = self.hello.allowed_part(case);
+        let case = allowed.as_ref().unwrap_or(case);
+        let failure = match self.run(case) {
+            (Run::Agreed, _) => return Ok(Ruling::Pass),
+            (Run::Declined, _) => return Ok(Ruling::Declined),
+            (Run::Stopped(stop, None), _) => Failure::of_stop(stop, &case.prefix(0), 0)?,
+            (Run::Stopped(stop, Some(answered)), _) => Failure::of_stop(stop, case, answered)?,
+            (Run::Differed(found), model) => {
+                let (mut found, mut model) = (found, model.expect("an op has run"));
+                if self.hello.has(Extra::Counters)
+                    && (found.op > found.swept + 1 || found.counters.is_none())
+                {
+                    let ops = self.ops;
+                    (found, model) = self.locate(case, found, model);
+                    self.ops = ops;
+                    self.fill_table(&model, &case.steps[..case.steps.len().min(BLOCK)])?;
+                }
+                self.explain(case.prefix(found.op), found, &model)?
+            }
+        };
+        Ok(Ruling::Fail(Box::new(failure)))
+    }
+
+    fn ops(&self) -> u64 {
+        self.ops
+    }
+
+    fn set_pace(&mut self, pace: Pace) {
+        self.driver.set_pace(pace);
+    }
+}

@@ -1,0 +1,5 @@
+//! The `bloomcheck` command.
+
+fn main() -> std::process::ExitCode {
+    bloomcheck::cli::main()
+}

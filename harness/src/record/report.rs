@@ -1,0 +1,135 @@
+//! What a run concludes.
+
+use super::{Finding, KnownFailures};
+use crate::case::FORMAT;
+use crate::error::{Error, Result};
+use crate::run::interrupted;
+use crate::subject::Subject;
+use serde::{Deserialize, Serialize};
+
+/// The answer to a run's question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The filter was tested, and nothing was found beyond the known failures.
+    Pass,
+    /// There is a finding.
+    Fail,
+    /// Nothing was confirmed, but the run does not support a pass. The notes say why.
+    Inconclusive,
+}
+
+/// The result of a run. `Display` shows it to people, and it serialises as `--json` does.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[must_use = "a report that nobody reads fails no test; call `assert_pass`"]
+pub struct Report {
+    pub(crate) format: u32,
+    #[serde(default)]
+    pub(crate) command: String,
+    pub(crate) subject: String,
+    #[serde(default)]
+    pub(crate) subject_args: Vec<String>,
+    pub(crate) verdict: Verdict,
+    #[serde(default)]
+    pub(crate) seed: u64,
+    pub(crate) ops_checked: u64,
+    /// The cases that ran.
+    #[serde(default)]
+    pub(crate) cases: u64,
+    /// The cases that the subject could not take.
+    #[serde(default)]
+    pub(crate) skipped: u64,
+    pub(crate) findings: Vec<Finding>,
+    #[serde(default)]
+    pub(crate) notes: Vec<String>,
+}
+
+impl Report {
+    /// An empty report that passes until something says otherwise.
+    pub(crate) fn new(command: &str, subject: &Subject, seed: u64) -> Report {
+        Report {
+            format: FORMAT,
+            command: command.into(),
+            subject: subject.hello.name.clone(),
+            subject_args: subject.args.clone(),
+            verdict: Verdict::Pass,
+            seed,
+            ops_checked: 0,
+            cases: 0,
+            skipped: 0,
+            findings: Vec::new(),
+            notes: subject.hello.ignored_fields().into_iter().collect(),
+        }
+    }
+
+    /// Records why the run cannot be a pass.
+    pub(crate) fn doubt(&mut self, why: impl Into<String>) {
+        self.verdict = Verdict::Inconclusive;
+        self.notes.push(why.into());
+    }
+
+    /// A constructor that never works is a broken adapter, and says nothing about the filter.
+    pub(crate) fn require_a_filter(&self) -> Result<()> {
+        match self.findings.iter().find(|finding| finding.length == 0 && self.ops_checked == 0) {
+            None => Ok(()),
+            Some(finding) => Err(Error::Subject(format!(
+                "the subject could not be built at any size that was tried. With {}: {}",
+                finding.case.setup.size, finding.seen.summary
+            ))),
+        }
+    }
+
+    /// Settles the verdict.
+    pub(crate) fn conclude(&mut self, known: &KnownFailures) {
+        if interrupted() {
+            self.doubt("The run was interrupted.");
+        } else if self.ops_checked == 0 && self.findings.is_empty() {
+            self.doubt(match self.skipped {
+                0 => "No op was run.",
+                _ => "No op was run, because the subject could take none of the cases.",
+            });
+        }
+        self.findings.iter_mut().for_each(|finding| finding.known = known.lists(finding));
+        if self.findings.iter().any(|finding| !finding.known) {
+            self.verdict = Verdict::Fail;
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_ok(result: Result<Report>) {
+        match result {
+            Ok(report) => report.assert_pass(),
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// Pass, fail or inconclusive.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// One for each fault, known failures included.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// How many ops ran on the filter and were judged.
+    pub fn ops_checked(&self) -> u64 {
+        self.ops_checked
+    }
+
+    /// What was out of reach, and whatever else is worth knowing and is no finding.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Ends a test.
+    ///
+    /// # Panics
+    /// With the whole report, unless the verdict is a pass.
+    #[track_caller]
+    pub fn assert_pass(&self) {
+        assert!(self.verdict == Verdict::Pass, "\n{self}");
+    }
+}

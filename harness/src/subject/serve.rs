@@ -1,0 +1,131 @@
+//! The adapter's side of the protocol, for a Rust filter.
+
+use super::local::{self, Local};
+use super::{Driver, Hello, Stop, Watch};
+use crate::case::{Key, Op, Setup, Verb};
+use crate::error::Error;
+use bloomcheck_oracle::Filter;
+use serde::de::{self, Deserialize, Deserializer, IgnoredAny, SeqAccess, Visitor};
+use serde_json::json;
+use std::io::{self, BufRead, Write};
+use std::ops::ControlFlow;
+
+/// Makes this program an adapter for `F`: it answers the protocol on standard input and output
+/// until the input ends. On Unix, whatever else the program prints goes to standard error.
+///
+/// # Errors
+/// If a pipe breaks, or the input is not the protocol.
+pub fn serve<F: Filter>() -> io::Result<()> {
+    let output = private_stdout()?;
+    answer_lines(&local::hello::<F>(), &mut Local::<F>::new(), io::stdin().lock(), output)
+}
+
+#[cfg(unix)]
+fn private_stdout() -> io::Result<std::fs::File> {
+    let private = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    Ok(private.into())
+}
+
+#[cfg(not(unix))]
+fn private_stdout() -> io::Result<io::Stdout> {
+    Ok(io::stdout())
+}
+
+pub(crate) fn answer_lines(
+    hello: &Hello,
+    driver: &mut dyn Driver,
+    input: impl BufRead,
+    mut output: impl Write,
+) -> io::Result<()> {
+    let mut reply = Vec::new();
+    for line in input.lines() {
+        reply.clear();
+        reply.push(b'[');
+        for (index, request) in
+            serde_json::from_str::<Vec<Request>>(&line?)?.into_iter().enumerate()
+        {
+            reply.extend((index > 0).then_some(b','));
+            if let Err(stop) = answer(request, hello, driver, &mut reply) {
+                let message = match stop {
+                    Stop::Halt(halt) => halt.message,
+                    other => Error::from(other).to_string(),
+                };
+                serde_json::to_writer(&mut reply, &json!({ "error": message }))?;
+            }
+        }
+        reply.extend(b"]\n");
+        output.write_all(&reply)?;
+        output.flush()?;
+    }
+    Ok(())
+}
+
+fn answer(
+    request: Request,
+    hello: &Hello,
+    driver: &mut dyn Driver,
+    reply: &mut Vec<u8>,
+) -> Result<(), Stop> {
+    let written = match request {
+        Request::Op(op) => {
+            return driver.run(&[op.times(1)], Watch::Never, &mut |_, outcome, _| {
+                reply.extend(outcome.json().as_bytes());
+                ControlFlow::Continue(())
+            });
+        }
+        Request::Hello => serde_json::to_writer(reply, hello),
+        Request::New(setup) => {
+            let taken = setup.size.sizing() == hello.sizing && driver.open(&setup)?;
+            serde_json::to_writer(reply, if taken { "ok" } else { "unsupported" })
+        }
+        Request::Counters => serde_json::to_writer(reply, &driver.counters()?),
+        Request::Positions(key) => serde_json::to_writer(reply, &driver.probes(&[&key])?[0]),
+        Request::Len => serde_json::to_writer(reply, &driver.count()?),
+    };
+    written.expect("these values are plain JSON");
+    Ok(())
+}
+
+enum Request {
+    Hello,
+    New(Setup),
+    Op(Op),
+    Counters,
+    Positions(Key),
+    Len,
+}
+
+impl<'de> Deserialize<'de> for Request {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Request, D::Error> {
+        input.deserialize_seq(RequestVisitor)
+    }
+}
+
+struct RequestVisitor;
+
+impl<'de> Visitor<'de> for RequestVisitor {
+    type Value = Request;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an op of the adapter protocol")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Request, A::Error> {
+        let short = || de::Error::custom("an op lacks an element");
+        let request = match parts.next_element()?.ok_or_else(short)? {
+            "hello" => Request::Hello,
+            "new" => Request::New(parts.next_element()?.ok_or_else(short)?),
+            "counters" => Request::Counters,
+            "positions" => Request::Positions(parts.next_element()?.ok_or_else(short)?),
+            "len" => Request::Len,
+            name => {
+                let verb = Verb::named(name)
+                    .ok_or_else(|| de::Error::custom(format!("unknown op {name:?}")))?;
+                Request::Op(Op::read_arguments(verb, &mut parts)?)
+            }
+        };
+        while parts.next_element::<IgnoredAny>()?.is_some() {}
+        Ok(request)
+    }
+}
