@@ -4,11 +4,10 @@ use crate::error::{Error, Result};
 use crate::generate::{self, Bounds, CHUNK};
 use crate::judge::{Class, Failure, Judge, Lockstep, Ruling, Symptom};
 use crate::minimise::{Effort, minimise};
-use crate::record::{Finding, Kind, KnownFailures, Report, Seen, confirm};
+use crate::record::{Kind, KnownFailures, Report, confirm};
 use crate::run::{Settings, Workers, settings_methods};
 use crate::subject::{Extra, Subject};
 use bloomcheck_oracle::{Filter, Policy, Sizing};
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const CASES: u64 = 20_000;
@@ -119,7 +118,7 @@ impl Check {
             settings.case_count(if subject.is_adapter { CASES_FOR_AN_ADAPTER } else { CASES });
         let end = AtomicU64::new(cases);
         let mut report = Report::new("check", subject, settings.seed);
-        let mut classes = Vec::new();
+        let (mut classes, mut settled) = (Vec::new(), Vec::new());
 
         // Waves start small, so that a plain fault is saved at once. Each class is minimised from
         // its first case in the whole run, so the size of a wave changes no finding.
@@ -136,7 +135,7 @@ impl Check {
                 for failure in tally.failures {
                     if !classes.contains(&failure.class) && classes.len() < self.most_findings() {
                         classes.push(failure.class.clone());
-                        self.pursue(subject, failure, &mut report)?;
+                        self.pursue(subject, failure, &mut settled, &mut report)?;
                     }
                 }
             }
@@ -196,17 +195,23 @@ impl Check {
         Ok(tally)
     }
 
-    fn pursue(&self, subject: &Subject, failure: Failure, report: &mut Report) -> Result<()> {
-        let summary = Seen::of(&failure).summary;
-        match settle(subject, failure, self.settings.out.as_deref())? {
-            Some(finding) => {
-                report.findings.push(finding);
-                self.settings.progress.findings.fetch_add(1, Relaxed);
-            }
-            None => report.doubt(format!(
-                "This was seen once, but not when its case was replayed: {summary}"
-            )),
+    /// Reports the failure, unless it turns out to be one of the faults that are `settled`.
+    fn pursue(
+        &self,
+        subject: &Subject,
+        failure: Failure,
+        settled: &mut Vec<Class>,
+        report: &mut Report,
+    ) -> Result<()> {
+        let least = least_form(subject, failure.clone())?;
+        if settled.contains(&least.class) {
+            return Ok(());
         }
+        settled.push(least.class.clone());
+        let forms = [&least, &failure];
+        let out = self.settings.out.as_deref();
+        report.add(confirm(subject, &mut Lockstep::thorough(subject), &forms, None, out)?, &least);
+        self.settings.progress.findings.store(report.findings.len() as u64, Relaxed);
         Ok(())
     }
 
@@ -253,16 +258,13 @@ impl Check {
     }
 }
 
-/// Minimises a failure that the oracle found, confirms it, and saves it if there is a folder.
-pub(crate) fn settle(
-    subject: &Subject,
-    failure: Failure,
-    out: Option<&Path>,
-) -> Result<Option<Finding>> {
-    let least = minimise(&mut Lockstep::new(subject), failure.clone(), EFFORT)?;
-    let mut judge = Lockstep::thorough(subject);
-    match confirm(subject, &mut judge, &least, None, out)? {
-        None => confirm(subject, &mut judge, &failure, None, out),
-        finding => Ok(finding),
+/// The simplest case that shows the same fault as a failure that the oracle found.
+pub(crate) fn least_form(subject: &Subject, failure: Failure) -> Result<Failure> {
+    let mut judge = Lockstep::new(subject);
+    let least = minimise(&mut judge, failure, EFFORT)?;
+    match judge.plainest(least.clone()) {
+        Ok(plainer) if plainer.class != least.class => minimise(&mut judge, plainer, EFFORT),
+        Ok(_) | Err(Error::Interrupted) => Ok(least),
+        Err(error) => Err(error),
     }
 }

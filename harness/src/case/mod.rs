@@ -5,10 +5,10 @@ mod key;
 mod op;
 mod setup;
 
-pub(crate) use file::{CaseFile, FORMAT, case_files, parse_json, read_text};
+pub(crate) use file::{CaseFile, FORMAT, case_files, read_text};
 pub(crate) use key::Key;
 pub(crate) use op::{Op, Outcome, Step, Verb, push_step};
-pub(crate) use setup::{MAX_CAPACITY, MAX_K, MAX_M, Setup, SetupFields, Size};
+pub(crate) use setup::{MAX_M, Setup, SetupFields, Size};
 
 use foldhash::HashSet;
 

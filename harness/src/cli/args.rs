@@ -7,7 +7,8 @@ use crate::subject::{Subject, builtins};
 use bloomcheck_oracle::{Overflow, Policy, Removal, Repeats};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
-use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use serde::de::DeserializeOwned;
+use serde::de::value::{self, StringDeserializer};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -134,7 +135,7 @@ fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     names: &'static [&'static str],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(names)
-        .try_map(|name| Ok::<T, value::Error>(T::deserialize(name.into_deserializer())?))
+        .try_map(|name| T::deserialize(StringDeserializer::<value::Error>::new(name)))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

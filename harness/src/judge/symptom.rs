@@ -31,6 +31,7 @@ impl Symptom {
             Verb::Add => change.before.saturating_add(by).min(top),
             _ => change.before.saturating_sub(by),
         };
+        let this_rule = |probed: u32| if policy.repeats == Repeats::Once { 1 } else { probed };
         let other_rule = |probed: u32| if policy.repeats == Repeats::Once { probed } else { 1 };
         let one_of_its_own_at_top =
             || evidence.wrong().any(|(c, _)| c.before == top && evidence.times_probed(c.index) > 0);
@@ -39,16 +40,15 @@ impl Symptom {
             Verb::Has => Symptom::WrongLookup,
             Verb::Remove if evidence.expected == Outcome::Absent => Symptom::AbsentRemove,
             Verb::Remove
-                if all(&|c, actual, probed| c.before == top && actual >= moved(c, probed)) =>
+                if all(&|c, actual, probed| {
+                    c.before == top
+                        && probed > 0
+                        && [top, moved(c, this_rule(probed))].contains(&actual)
+                }) =>
             {
                 Symptom::RemoveAtTop
             }
-            Verb::Add
-                if one_of_its_own_at_top()
-                    || all(&|c, _, _| c.expected == top && c.before + 1 < top) =>
-            {
-                Symptom::AddAtTop
-            }
+            Verb::Add if one_of_its_own_at_top() => Symptom::AddAtTop,
             _ if all(&|c, actual, probed| probed > 1 && actual == moved(c, other_rule(probed))) => {
                 Symptom::RepeatedProbe
             }

@@ -12,8 +12,20 @@ const REPLAYS: u64 = 20;
 /// Longer cases get fewer replays.
 const REPLAYED_OPS: u64 = 100_000;
 
-/// `None` if no replay failed in the same way. With no folder, the file's text stands in for it.
+/// Saves the first of these forms of one failure that fails again in the same way. A subject with
+/// its own randomness may need a longer form. With no folder, the file's text stands in for it.
 pub(crate) fn confirm(
+    subject: &Subject,
+    judge: &mut dyn Judge,
+    forms: &[&Failure],
+    cause: Option<Cause>,
+    folder: Option<&Path>,
+) -> Result<Option<Finding>> {
+    let mut findings = forms.iter().map(|form| confirm_one(subject, judge, form, cause, folder));
+    findings.find_map(Result::transpose).transpose()
+}
+
+fn confirm_one(
     subject: &Subject,
     judge: &mut dyn Judge,
     failure: &Failure,

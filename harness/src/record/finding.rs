@@ -1,5 +1,6 @@
 //! One fault, and the case that shows it.
 
+use super::Rate;
 use crate::case::{Case, Key, Outcome};
 use crate::judge::{Class, Detail, Failure};
 use serde::{Deserialize, Serialize};
@@ -74,6 +75,17 @@ pub(crate) struct Seen {
     pub summary: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
+    /// What it means for users, and how such faults are fixed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
+    /// The adds and merges that a black box refused, as op numbers counted from 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refused: Vec<u64>,
+    /// The op after which the lost key was first absent, counted from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lost_at: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rate: Option<Rate>,
     /// Present only if some replays passed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reproduced: Option<Reproduced>,
@@ -125,8 +137,17 @@ impl Evidence {
 impl Seen {
     pub fn of(failure: &Failure) -> Seen {
         let kind = failure.class.kind();
-        let plain =
-            Seen { kind, cause: None, summary: String::new(), evidence: None, reproduced: None };
+        let plain = Seen {
+            kind,
+            cause: None,
+            summary: String::new(),
+            evidence: None,
+            advice: None,
+            refused: Vec::new(),
+            lost_at: None,
+            rate: None,
+            reproduced: None,
+        };
         match (&failure.class, &failure.detail) {
             (Class::Divergence(symptom), Detail::Divergence(evidence)) => {
                 let summary = symptom.describe(evidence, failure.case.setup.policy);

@@ -3,6 +3,7 @@
 mod confirm;
 mod finding;
 mod known;
+mod measured;
 mod report;
 mod store;
 
@@ -10,5 +11,6 @@ pub(crate) use confirm::confirm;
 pub use finding::{Cause, Finding, Kind};
 pub(crate) use finding::{Change, Evidence, Reproduced, Seen};
 pub(crate) use known::{KnownFailures, names_file};
+pub(crate) use measured::{Profile, Rate, Tried};
 pub use report::{Report, Verdict};
 pub(crate) use store::{Draft, content_name};

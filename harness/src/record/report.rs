@@ -1,8 +1,9 @@
 //! What a run concludes.
 
-use super::{Finding, KnownFailures};
+use super::{Finding, KnownFailures, Profile, Rate, Seen, Tried};
 use crate::case::FORMAT;
 use crate::error::{Error, Result};
+use crate::judge::Failure;
 use crate::run::interrupted;
 use crate::subject::Subject;
 use serde::{Deserialize, Serialize};
@@ -43,6 +44,12 @@ pub struct Report {
     pub(crate) findings: Vec<Finding>,
     #[serde(default)]
     pub(crate) notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) profile: Option<Profile>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rates: Vec<Rate>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tried: Vec<Tried>,
 }
 
 impl Report {
@@ -60,6 +67,9 @@ impl Report {
             skipped: 0,
             findings: Vec::new(),
             notes: subject.hello.ignored_fields().into_iter().collect(),
+            profile: None,
+            rates: Vec::new(),
+            tried: Vec::new(),
         }
     }
 
@@ -67,6 +77,17 @@ impl Report {
     pub(crate) fn doubt(&mut self, why: impl Into<String>) {
         self.verdict = Verdict::Inconclusive;
         self.notes.push(why.into());
+    }
+
+    /// Takes what came of confirming a failure.
+    pub(crate) fn add(&mut self, confirmed: Option<Finding>, failure: &Failure) {
+        match confirmed {
+            Some(finding) => self.findings.push(finding),
+            None => self.doubt(format!(
+                "This was seen once, but not when its case was replayed: {}",
+                Seen::of(failure).summary
+            )),
+        }
     }
 
     /// A constructor that never works is a broken adapter, and says nothing about the filter.

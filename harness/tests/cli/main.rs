@@ -1,0 +1,5 @@
+//! Runs the binary as a user would. All modules are one test program, which links only once.
+
+mod check;
+mod eval;
+mod sandbox;
