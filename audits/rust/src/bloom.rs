@@ -1,0 +1,44 @@
+//! The `CountingBloomFilter` of the crate bloom.
+
+use crate::support::Seeded;
+use bloom::{ASMS, CountingBloomFilter};
+use bloomcheck::{Filter, Params, Sizing};
+
+const COUNTER_BITS: usize = 4;
+
+pub struct Subject(CountingBloomFilter<Seeded, Seeded>);
+
+impl Filter for Subject {
+    type Key = str;
+    const SIZING: Sizing = Sizing::Rate;
+
+    fn name() -> String {
+        "bloom 0.3.2 CountingBloomFilter".to_owned()
+    }
+
+    fn new(params: &Params) -> Option<Self> {
+        let (rate, capacity) = (params.rate as f32, params.capacity.try_into().ok()?);
+        let (one, two) = (Seeded(params.seed, 1), Seeded(params.seed, 2));
+        Some(Subject(CountingBloomFilter::with_rate_and_hashers(
+            COUNTER_BITS,
+            rate,
+            capacity,
+            one,
+            two,
+        )))
+    }
+
+    fn add(&mut self, key: &str) -> bool {
+        // The result says whether it was there before. It never refuses.
+        self.0.insert(&key);
+        true
+    }
+
+    fn remove(&mut self, key: &str) -> Option<bool> {
+        Some(self.0.remove(&key) > 0)
+    }
+
+    fn has(&mut self, key: &str) -> bool {
+        self.0.contains(&key)
+    }
+}

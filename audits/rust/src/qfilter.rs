@@ -1,0 +1,51 @@
+//! The crate qfilter, with either of its inserts.
+
+use crate::support::round_trip;
+use bloomcheck::{Filter, Params, Sizing};
+
+/// Adds with `insert_duplicated` if `DUPLICATED`, and otherwise with `insert`, which makes it a set.
+pub struct Subject<const DUPLICATED: bool>(qfilter::Filter);
+
+impl<const DUPLICATED: bool> Filter for Subject<DUPLICATED> {
+    type Key = str;
+    const SIZING: Sizing = Sizing::Rate;
+    const DUPLICATES: bool = DUPLICATED;
+
+    fn name() -> String {
+        format!("qfilter 0.3.1 with {}", if DUPLICATED { "insert_duplicated" } else { "insert" })
+    }
+
+    fn new(params: &Params) -> Option<Self> {
+        qfilter::Filter::new(params.capacity as u64, params.rate).ok().map(Subject)
+    }
+
+    fn add(&mut self, key: &str) -> bool {
+        // `Ok(false)` from `insert` means "already present", which is not a refusal.
+        if DUPLICATED { self.0.insert_duplicated(key).is_ok() } else { self.0.insert(key).is_ok() }
+    }
+
+    fn remove(&mut self, key: &str) -> Option<bool> {
+        Some(self.0.remove(key))
+    }
+
+    fn has(&mut self, key: &str) -> bool {
+        self.0.contains(key)
+    }
+
+    fn count(&self) -> Option<u64> {
+        Some(self.0.len())
+    }
+
+    fn reload(&self) -> Option<Self> {
+        Some(Subject(round_trip(&self.0)))
+    }
+
+    fn compact(&mut self) -> Option<()> {
+        self.0.shrink_to_fit();
+        Some(())
+    }
+
+    fn merge(&mut self, other: Self) -> Option<bool> {
+        Some(self.0.merge(DUPLICATED, &other.0).is_ok())
+    }
+}
