@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::generate::{self, Bounds, CHUNK};
 use crate::judge::{Class, Failure, Judge, Lockstep, Ruling, Symptom};
 use crate::minimise::{Effort, minimise};
-use crate::record::{Kind, KnownFailures, Report, confirm};
+use crate::record::{KnownFailures, Report, confirm};
 use crate::run::{Settings, Workers, settings_methods};
 use crate::subject::{Extra, Subject};
 use bloomcheck_oracle::{Filter, Policy, Sizing};
@@ -182,7 +182,7 @@ impl Check {
             let Some(failure) = ruling.failure() else { continue };
             let failure = judge.plainest(failure)?;
             // Each further hang would cost as long again.
-            let costly = matches!(failure.class.kind(), Kind::Hang | Kind::Memory);
+            let costly = failure.class.is_costly();
             if !tally.failures.iter().any(|earlier| earlier.class == failure.class) {
                 tally.failures.push(failure);
             }
@@ -210,7 +210,8 @@ impl Check {
         settled.push(least.class.clone());
         let forms = [&least, &failure];
         let out = self.settings.out.as_deref();
-        report.add(confirm(subject, &mut Lockstep::thorough(subject), &forms, None, out)?, &least);
+        let judge = &mut Lockstep::thorough(subject);
+        report.add(confirm(subject, judge, &forms, &|_, seen| seen, out)?, &least);
         self.settings.progress.findings.store(report.findings.len() as u64, Relaxed);
         Ok(())
     }

@@ -3,10 +3,11 @@
 //! Implement [`Filter`], then call one function in a `#[test]`:
 //!
 //! - [`check`] compares a counting Bloom filter with the oracle, op by op;
+//! - [`audit`] tries to make a filter with its own hashing lose a key;
 //! - [`replay`] runs saved cases.
 //!
-//! Each panics with the findings unless the filter passes. [`Check`] and [`Replay`] do the same
-//! with settings, and return a [`Report`].
+//! Each panics with the findings unless the filter passes. [`Check`], [`Audit`] and [`Replay`] do
+//! the same with settings, and return a [`Report`].
 //!
 //! ```
 //! use bloomcheck::{Filter, Params, Sizing};
@@ -84,6 +85,7 @@ mod record;
 mod show;
 
 // The jobs, each a source of cases for the pipeline.
+mod audit;
 mod check;
 mod replay;
 
@@ -91,6 +93,7 @@ mod replay;
 #[doc(hidden)]
 pub mod cli;
 
+pub use audit::{Audit, audit};
 pub use bloomcheck_oracle::{Filter, Key, Overflow, Params, Policy, Removal, Repeats, Sizing};
 pub use check::{Check, check};
 pub use error::Error;

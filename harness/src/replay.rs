@@ -2,13 +2,15 @@
 
 use crate::case::{Case, CaseFile, case_files};
 use crate::error::{Error, Result};
-use crate::judge::{Judge, Lockstep, Ruling};
+use crate::judge::{Held, Judge, Lockstep, Ruling};
 use crate::record::{Finding, KnownFailures, Report, Seen, names_file};
 use crate::run::{Settings, Workers};
 use crate::subject::{Extra, Pace, Subject};
 use bloomcheck_oracle::Filter;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+const MISUSE: &str = "it removes a key that is not held, or adds one that the subject forbids";
 
 /// Runs a case file, or a folder of them, on `F`. Call it in a `#[test]`.
 ///
@@ -120,32 +122,44 @@ impl Replay {
 }
 
 fn replay_file(subject: &Subject, file: CaseFile, path: &Path) -> Result<(u64, Status)> {
-    let CaseFile { case, .. } = file;
-    if let Some(reason) =
-        subject.hello.objection(&case).or_else(|| oracle_objection(subject, &case))
-    {
+    let CaseFile { case, seen, .. } = file;
+    let objection = subject.hello.objection(&case);
+    if let Some(reason) = objection.or_else(|| oracle_objection(subject, &case)) {
         return Ok((0, Status::Skipped(reason)));
     }
-    let mut judge = Lockstep::thorough(subject);
+    let (mut held, mut lockstep) = (Held::new(subject), Lockstep::thorough(subject));
+    let judge: &mut dyn Judge = if case.is_black_box() { &mut held } else { &mut lockstep };
     judge.set_pace(Pace::Confirming);
-    let status = match judge.judge(&case) {
+    let mut ruling = judge.judge(&case);
+    for _ in 1..seen.as_ref().map_or(1, Seen::replays_needed) {
+        if matches!(ruling, Ok(Ruling::Pass)) {
+            ruling = judge.judge(&case);
+        }
+    }
+    let ops = judge.ops();
+    let status = match ruling {
         Err(Error::Interrupted) => Status::Skipped("the run stopped early".into()),
         Err(error) => return Err(error),
+        // A recorded case was fair where it was recorded. Here the subject has only answered otherwise.
+        Ok(Ruling::Pass) if held.left_out() > 0 && seen.is_none() => Status::Skipped(MISUSE.into()),
         Ok(Ruling::Pass) => Status::Passed,
         Ok(Ruling::Declined) => Status::Skipped("the subject declined the size or policy".into()),
-        Ok(Ruling::Fail(failure)) => Status::Failed(Box::new(Finding::new(
-            Seen::of(&failure),
-            failure.case,
-            Some(path.into()),
-        ))),
+        Ok(Ruling::Fail(failure)) => {
+            let now = Seen::of(&failure);
+            let now = match seen {
+                Some(then) if then.kind == now.kind => now.explained_by(then, failure.case == case),
+                _ => now,
+            };
+            Status::Failed(Box::new(Finding::new(now, failure.case, Some(path.into()))))
+        }
     };
-    Ok((judge.ops(), status))
+    Ok((ops, status))
 }
 
 fn oracle_objection(subject: &Subject, case: &Case) -> Option<String> {
-    if case.is_black_box()
-        || case.first_text_key().is_some() && !subject.hello.has(Extra::Positions)
-    {
+    if case.is_black_box() {
+        return None;
+    } else if case.first_text_key().is_some() && !subject.hello.has(Extra::Positions) {
         return Some("the oracle has no answer for it".into());
     }
     let forbidden = subject.hello.allowed_part(case).is_some();

@@ -1,6 +1,7 @@
 //! The command line. It is no part of the library's API.
 
 mod args;
+mod audit;
 mod check;
 mod eval;
 mod exit;
@@ -43,6 +44,7 @@ enum Command {
     Check(check::Check),
     Matrix(matrix::Matrix),
     Replay(replay::Replay),
+    Audit(audit::Audit),
     Init(init::Init),
     /// Print a completion script for a shell
     #[command(
@@ -74,6 +76,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Check(check) => check.run(),
         Command::Matrix(matrix) => matrix.run(),
         Command::Replay(replay) => replay.run(),
+        Command::Audit(audit) => audit.run(),
         Command::Init(init) => init.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,18 +1,25 @@
 //! Runs a case on a subject, and rules on what it did.
 //!
-//! [`Lockstep`] compares every result and counter with the oracle's.
+//! [`Lockstep`] compares every result and counter with the oracle's. [`Held`] knows only which keys
+//! a filter should hold, so it suits one with its own hashing.
 
+mod held;
+mod ledger;
 mod lockstep;
 mod model;
+mod sample;
 mod symptom;
 
+pub(crate) use held::{End, Held, Loss};
+pub(crate) use ledger::Trigger;
 pub(crate) use lockstep::Lockstep;
 pub(crate) use model::Model;
+pub(crate) use sample::{LEAST_SAMPLE, rated_load};
 pub(crate) use symptom::Symptom;
 
 use crate::case::Case;
 use crate::error::Result;
-use crate::record::{Evidence, Kind};
+use crate::record::{Evidence, Kind, Rate};
 use crate::subject::{Halt, Pace, Stop};
 
 pub(crate) trait Judge {
@@ -43,6 +50,9 @@ pub(crate) struct Failure {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Class {
     Divergence(Symptom),
+    /// With the least ordinary op in the case.
+    Loss(Trigger),
+    FalsePositives,
     /// With the signature of the message.
     Halt(Kind, String),
 }
@@ -50,13 +60,27 @@ pub(crate) enum Class {
 #[derive(Clone, Debug)]
 pub(crate) enum Detail {
     Divergence(Evidence),
+    Loss(Loss),
+    Rate(Rate),
     Halt(Halt),
 }
 
 impl Class {
+    pub fn is_halt(&self) -> bool {
+        matches!(self, Class::Halt(..))
+    }
+
+    /// Each run of such a case costs a process, and a wait.
+    pub fn is_costly(&self) -> bool {
+        matches!(self, Class::Halt(Kind::Hang | Kind::Memory, _))
+    }
+
     pub fn kind(&self) -> Kind {
         match self {
             Class::Divergence(_) => Kind::Divergence,
+            Class::Loss(Trigger::AbsentRemove) => Kind::AbsentRemove,
+            Class::Loss(_) => Kind::LostKey,
+            Class::FalsePositives => Kind::FalsePositives,
             Class::Halt(kind, _) => *kind,
         }
     }

@@ -5,12 +5,14 @@
 
 mod items;
 mod ops;
+mod reroll;
 mod shape;
 
-use crate::case::{Case, Op};
+pub(crate) use reroll::{rename, without_lookups};
+
+use crate::case::{Case, Op, Size};
 use crate::error::{Error, Result};
 use crate::judge::{Failure, Judge, Ruling};
-use crate::record::Kind;
 use crate::run::interrupted;
 use crate::subject::Pace;
 use std::cmp::Ordering;
@@ -38,20 +40,62 @@ struct Minimiser<'a> {
     judge: &'a mut dyn Judge,
     best: Failure,
     effort: Effort,
+    /// The sizes that a black box's case may move to, the simplest first.
+    sizes: &'a [Size],
     improvements: u64,
     /// The subject did not take the last candidate's size.
     declined: bool,
 }
 
+/// For a case that the oracle judges.
 pub(crate) fn minimise(judge: &mut dyn Judge, failure: Failure, effort: Effort) -> Result<Failure> {
-    let ends_the_process = matches!(failure.class.kind(), Kind::Hang | Kind::Memory);
-    judge.set_pace(if ends_the_process { Pace::Stepwise } else { Pace::Batches });
-    let mut minimiser =
-        Minimiser { judge, best: failure, effort, improvements: 0, declined: false };
-    match minimiser.run() {
-        Ok(()) | Err(Quit::Spent | Quit::Error(Error::Interrupted)) => Ok(minimiser.best),
-        Err(Quit::Error(error)) => Err(error),
-    }
+    Minimiser::new(judge, failure, effort, &[]).run(&[
+        Minimiser::focus,
+        Minimiser::drop_keys,
+        Minimiser::drop_steps,
+        Minimiser::shrink_shape,
+        Minimiser::reduce_repeats,
+        Minimiser::merge_keys,
+        Minimiser::reorder,
+        Minimiser::try_small_shapes,
+        Minimiser::lower_items,
+    ])
+}
+
+/// For a black box's case. It only takes away, which is quick and enough to tell the cause.
+pub(crate) fn trim(judge: &mut dyn Judge, failure: Failure, effort: Effort) -> Result<Failure> {
+    Minimiser::new(judge, failure, effort, &[]).run(&[
+        Minimiser::drop_lookups,
+        Minimiser::focus,
+        Minimiser::drop_keys,
+        Minimiser::reduce_repeats,
+        Minimiser::drop_steps,
+        Minimiser::merge_keys,
+    ])
+}
+
+/// For a black box's case that has been trimmed. It also tries other keys, seeds and `sizes`.
+pub(crate) fn polish(
+    judge: &mut dyn Judge,
+    failure: Failure,
+    effort: Effort,
+    sizes: &[Size],
+) -> Result<Failure> {
+    // The search for luck can use up any effort, so some is kept for tidying what it finds.
+    let tidy: &[fn(&mut Minimiser) -> Pass] = &[
+        |this| this.drop_lookups(),
+        |this| this.drop_keys(),
+        |this| this.reduce_repeats(),
+        |this| this.drop_steps(),
+        |this| this.merge_keys(),
+        |this| this.reorder(),
+        |this| this.shrink_size(),
+    ];
+    let share = |tenths| Effort { ops: effort.ops / 10 * tenths, ..effort };
+    let search = [tidy, &[|this| this.redraw_shorter()]].concat();
+    let shortest = Minimiser::new(judge, failure, share(9), sizes).run(&search)?;
+    Minimiser::new(judge, shortest, share(1), sizes)
+        .run(&[Minimiser::plain_keys, Minimiser::reorder])
 }
 
 /// `Less` means simpler.
@@ -61,27 +105,31 @@ pub(crate) fn compare(a: &Case, b: &Case) -> Ordering {
     let merged = |case: &Case| {
         case.steps.iter().map(|step| step.op.keys().len().saturating_sub(1)).sum::<usize>()
     };
+    // A reader can work out where the oracle's items meet, but not where a black box's keys do.
+    let unrelated_keys = |case: &Case| case.setup.seed.map(|_| case.keys().len());
     (a.length().cmp(&b.length()))
         .then_with(|| merged(a).cmp(&merged(b)))
+        .then_with(|| unrelated_keys(a).cmp(&unrelated_keys(b)))
         .then_with(|| a.setup.size.rank().cmp(&b.setup.size.rank()))
         .then_with(|| verbs(a).cmp(verbs(b)))
         .then_with(|| keys(a).cmp(keys(b)))
         .then_with(|| a.setup.seed.cmp(&b.setup.seed))
 }
 
-impl Minimiser<'_> {
-    fn run(&mut self) -> Pass {
-        let passes: &[fn(&mut Self) -> Pass] = &[
-            Self::focus,
-            Self::drop_keys,
-            Self::drop_steps,
-            Self::shrink_shape,
-            Self::reduce_repeats,
-            Self::merge_keys,
-            Self::reorder,
-            Self::try_small_shapes,
-            Self::lower_items,
-        ];
+impl<'a> Minimiser<'a> {
+    fn new(judge: &'a mut dyn Judge, best: Failure, effort: Effort, sizes: &'a [Size]) -> Self {
+        judge.set_pace(if best.class.is_costly() { Pace::Stepwise } else { Pace::Batches });
+        Minimiser { judge, best, effort, sizes, improvements: 0, declined: false }
+    }
+
+    fn run(mut self, passes: &[fn(&mut Self) -> Pass]) -> Result<Failure> {
+        match self.repeat(passes) {
+            Ok(()) | Err(Quit::Spent | Quit::Error(Error::Interrupted)) => Ok(self.best),
+            Err(Quit::Error(error)) => Err(error),
+        }
+    }
+
+    fn repeat(&mut self, passes: &[fn(&mut Self) -> Pass]) -> Pass {
         let mut idle = 0;
         for pass in passes.iter().cycle() {
             let before = self.improvements;
@@ -135,9 +183,10 @@ impl Minimiser<'_> {
         let ruling = self.judge.judge(case).map_err(Quit::Error)?;
         self.declined = matches!(ruling, Ruling::Declined);
         let failure = ruling.failure();
-        let wait = match failure.as_ref().map(|failure| failure.class.kind()) {
-            Some(Kind::Hang | Kind::Memory) => 20_000,
-            _ => 0,
+        let wait = if failure.as_ref().is_some_and(|failure| failure.class.is_costly()) {
+            20_000
+        } else {
+            0
         };
         let cost =
             self.judge.ops() - before + RUN_COST + case.setup.size.rank().0 as u64 / 256 + wait;

@@ -1,6 +1,6 @@
 //! Turns a failure into a finding, if it happens again when it is replayed from its file.
 
-use super::{Cause, Draft, Finding, Kind, Reproduced, Seen, content_name};
+use super::{Draft, Finding, Kind, Reproduced, Seen, content_name};
 use crate::case::CaseFile;
 use crate::error::{Error, Result};
 use crate::judge::{Failure, Judge};
@@ -14,14 +14,15 @@ const REPLAYED_OPS: u64 = 100_000;
 
 /// Saves the first of these forms of one failure that fails again in the same way. A subject with
 /// its own randomness may need a longer form. With no folder, the file's text stands in for it.
+/// `explain` adds what the caller knows about the form that is saved.
 pub(crate) fn confirm(
     subject: &Subject,
     judge: &mut dyn Judge,
     forms: &[&Failure],
-    cause: Option<Cause>,
+    explain: &dyn Fn(&Failure, Seen) -> Seen,
     folder: Option<&Path>,
 ) -> Result<Option<Finding>> {
-    let mut findings = forms.iter().map(|form| confirm_one(subject, judge, form, cause, folder));
+    let mut findings = forms.iter().map(|form| confirm_one(subject, judge, form, explain, folder));
     findings.find_map(Result::transpose).transpose()
 }
 
@@ -29,7 +30,7 @@ fn confirm_one(
     subject: &Subject,
     judge: &mut dyn Judge,
     failure: &Failure,
-    cause: Option<Cause>,
+    explain: &dyn Fn(&Failure, Seen) -> Seen,
     folder: Option<&Path>,
 ) -> Result<Option<Finding>> {
     let mut file = CaseFile::bare(failure.case.clone());
@@ -57,13 +58,17 @@ fn confirm_one(
         };
         count.of += 1;
         count.times += u32::from(again.is_some());
-        seen = seen.or_else(|| again.as_ref().map(Seen::of));
+        // A subject with its own randomness may fail elsewhere, which the file would not show.
+        let as_stored =
+            |again: Failure| Seen::of(if again.case == failure.case { &again } else { failure });
+        seen = seen.or_else(|| again.map(as_stored));
         if interrupted() && seen.is_some() {
             break;
         }
     }
     let Some(seen) = seen else { return Ok(None) };
-    let seen = Seen { cause, reproduced: (count.times < count.of).then_some(count), ..seen };
+    let seen = Seen { reproduced: (count.times < count.of).then_some(count), ..seen };
+    let seen = explain(failure, seen);
 
     file.seen = Some(seen.clone());
     let save = |folder: &Path| {

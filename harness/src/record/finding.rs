@@ -1,8 +1,9 @@
 //! One fault, and the case that shows it.
 
 use super::Rate;
-use crate::case::{Case, Key, Outcome};
+use crate::case::{Case, Key, Op, Outcome};
 use crate::judge::{Class, Detail, Failure};
+use crate::show;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -153,9 +154,31 @@ impl Seen {
                 let summary = symptom.describe(evidence, failure.case.setup.policy);
                 Seen { summary, evidence: Some(evidence.clone()), ..plain }
             }
+            (_, Detail::Loss(loss)) => {
+                let key = failure.case.last_op().and_then(Op::key).expect("a loss ends with a has");
+                let summary = format!("held key {} is reported absent", show::key(key));
+                Seen { summary, refused: loss.refused.clone(), ..plain }
+            }
+            (_, Detail::Rate(rate)) => {
+                Seen { summary: show::excess(rate), rate: Some(rate.clone()), ..plain }
+            }
             (_, Detail::Halt(halt)) => Seen { summary: halt.message.clone(), ..plain },
             _ => unreachable!("a failure's class comes from its detail"),
         }
+    }
+
+    /// How many replays must pass before the fault counts as gone. Luck alone then does it about
+    /// once in 20,000 times.
+    pub fn replays_needed(&self) -> u32 {
+        self.reproduced.map_or(1, |count| {
+            (10 * u64::from(count.of) / u64::from(count.times.max(1))).clamp(1, 1000) as u32
+        })
+    }
+
+    /// With the cause that was established when the case was recorded.
+    pub fn explained_by(self, recorded: Seen, fails_at_the_same_op: bool) -> Seen {
+        let lost_at = recorded.lost_at.filter(|_| fails_at_the_same_op);
+        Seen { cause: recorded.cause, advice: recorded.advice, lost_at, ..self }
     }
 
     /// `kind`, or `kind/cause`.

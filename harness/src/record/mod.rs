@@ -11,6 +11,6 @@ pub(crate) use confirm::confirm;
 pub use finding::{Cause, Finding, Kind};
 pub(crate) use finding::{Change, Evidence, Reproduced, Seen};
 pub(crate) use known::{KnownFailures, names_file};
-pub(crate) use measured::{Profile, Rate, Tried};
+pub(crate) use measured::{Profile, Rate, Tried, WhenFull};
 pub use report::{Report, Verdict};
 pub(crate) use store::{Draft, content_name};

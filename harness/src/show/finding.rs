@@ -1,6 +1,6 @@
 //! One finding as text: what happened, the case, and the evidence.
 
-use super::{BAD, BOLD, UNSURE, counted, key, op, paint, plain};
+use super::{BAD, BOLD, UNSURE, counted, key, op, paint, plain, wrap};
 use crate::case::{Case, Outcome};
 use crate::record::{Change, Evidence, Finding, Kind};
 use bloomcheck_oracle::{Policy, contract};
@@ -46,6 +46,9 @@ impl Display for Finding {
         if let Some(count) = seen.reproduced {
             writeln!(f, "  reproduced in {} of {} replays", count.times, count.of)?;
         }
+        if let Some(advice) = &seen.advice {
+            writeln!(f, "{}", wrap("  ", &plain(advice)))?;
+        }
         Ok(())
     }
 }
@@ -89,6 +92,15 @@ fn steps(f: &mut Formatter, finding: &Finding) -> fmt::Result {
             times => {
                 write!(f, "   {:>width$}  {} x{times}", format!("{first}-{done}"), op(&step.op))?
             }
+        }
+        let within = |op: &&u64| (first..=done).contains(op);
+        match finding.seen.refused.iter().filter(within).count() {
+            0 => {}
+            _ if step.times == 1 => write!(f, "  (refused)")?,
+            count => write!(f, "  ({count} refused)")?,
+        }
+        if let Some(op) = finding.seen.lost_at.as_ref().filter(within) {
+            write!(f, "  {}", paint(f, UNSURE, format_args!("<- op {op} loses the key")))?;
         }
         if let Some(what) = last_op(finding.seen.kind).filter(|_| from_end == 1) {
             write!(f, "  {}", paint(f, BAD, format_args!("<- op {done} {what}")))?;

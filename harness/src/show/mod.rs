@@ -1,6 +1,9 @@
 //! Reports as text for people. `{:#}` adds colour.
 
 mod finding;
+mod measured;
+
+pub(crate) use measured::excess;
 
 use crate::case::{Case, Key, Op};
 use crate::record::{Report, Verdict};
@@ -33,6 +36,11 @@ pub(crate) fn plain(text: &str) -> String {
 /// The same, on one line.
 pub(crate) fn one_line(text: &str) -> String {
     plain(text).replace('\n', "\\n")
+}
+
+/// A paragraph of our own, in lines that fit a terminal.
+fn wrap(lead: &str, text: &str) -> String {
+    textwrap::fill(text, textwrap::Options::new(100).initial_indent(lead).subsequent_indent("  "))
 }
 
 /// `1,234,567`.
@@ -127,6 +135,7 @@ impl Display for Report {
             "check" | "audit" => writeln!(f, ", seed {}", self.seed)?,
             _ => writeln!(f)?,
         }
+        measured::measurements(f, self)?;
         for note in &self.notes {
             writeln!(f, "note: {}", plain(note).replace('\n', "\n      "))?;
         }

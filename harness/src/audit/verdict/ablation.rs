@@ -1,0 +1,83 @@
+//! Finds out whether a loss needs the unusual op in its case, by running the case without it.
+
+use crate::case::{Case, Op};
+use crate::error::Result;
+use crate::judge::{Class, Detail, Failure, Held, Judge, Ruling, Trigger};
+use crate::subject::Pace;
+
+/// Runs that a subject with its own randomness gets to show a loss.
+pub(super) const CHANCES: usize = 8;
+
+/// A judge whose losses are always in their plainest form. So a minimiser that works with it
+/// cannot slide from one fault to another while an idle op keeps the class the same.
+pub(super) struct Ablating<'a> {
+    pub held: Held<'a>,
+    pub unsteady: bool,
+}
+
+impl Ablating<'_> {
+    /// A loss, if the case shows one.
+    pub fn loses(&mut self, case: &Case) -> Result<Option<Failure>> {
+        for _ in 0..if self.unsteady { CHANCES } else { 1 } {
+            let failure = self.held.judge(case)?.failure();
+            if let Some(loss) = failure.filter(|failure| matches!(failure.class, Class::Loss(_))) {
+                return Ok(Some(loss));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn plainest(&mut self, mut failure: Failure) -> Result<Failure> {
+        while let Some(case) = without_trigger(&failure) {
+            match self.loses(&case)? {
+                Some(plainer) if plainer.class < failure.class => failure = plainer,
+                _ => break,
+            }
+        }
+        Ok(failure)
+    }
+}
+
+impl Judge for Ablating<'_> {
+    fn judge(&mut self, case: &Case) -> Result<Ruling> {
+        Ok(match self.held.judge(case)? {
+            Ruling::Fail(failure) => Ruling::Fail(Box::new(self.plainest(*failure)?)),
+            ruling => ruling,
+        })
+    }
+
+    fn ops(&self) -> u64 {
+        self.held.ops()
+    }
+
+    fn set_pace(&mut self, pace: Pace) {
+        self.held.set_pace(pace);
+    }
+}
+
+/// The case without its least ordinary kind of op. Plain adds stand in for a merge.
+pub(super) fn without_trigger(failure: &Failure) -> Option<Case> {
+    let (
+        Class::Loss(
+            trigger @ (Trigger::Remove
+            | Trigger::RefusedAdd
+            | Trigger::Merge
+            | Trigger::Reload
+            | Trigger::Compact
+            | Trigger::AbsentRemove),
+        ),
+        Detail::Loss(loss),
+    ) = (&failure.class, &failure.detail)
+    else {
+        return None;
+    };
+    let mut steps = Vec::new();
+    for (op, number) in failure.case.ops().zip(1..) {
+        match op {
+            _ if loss.trigger_of(op, number) != Some(*trigger) => steps.push(op.clone().times(1)),
+            Op::Merge(keys) => steps.extend(keys.iter().map(|key| Op::Add(key.clone()).times(1))),
+            _ => {}
+        }
+    }
+    Some(failure.case.with_steps(steps))
+}

@@ -1,0 +1,53 @@
+//! `bloomcheck audit`.
+
+use super::Exit;
+use super::args::{SearchArgs, SubjectArgs};
+use super::output::{VerdictArgs, with_progress};
+use crate::error::Result;
+
+/// Find out whether a filter with its own hashing can lose a key, crash or hang
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  bloomcheck audit --impl cuckoo-dropped-victim
+  bloomcheck audit -- python3 adapter.py
+  bloomcheck audit --capacity 10000 --rate 0.01 --time 600 -- node adapter.mjs")]
+pub(super) struct Audit {
+    #[command(flatten)]
+    subject: SubjectArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    size: SizeArgs,
+    #[command(flatten)]
+    verdict: VerdictArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Size (the default is many, from tiny to tens of thousands)")]
+struct SizeArgs {
+    /// Audit only this capacity
+    #[arg(long, value_name = "N", conflicts_with = "m")]
+    capacity: Option<usize>,
+    /// The false-positive rate that goes with it [default: 0.01]
+    #[arg(long, value_name = "RATE", requires = "capacity")]
+    rate: Option<f64>,
+    /// Audit only this many counters
+    #[arg(long, value_name = "N", requires = "k")]
+    m: Option<usize>,
+    /// The number of probes that goes with them
+    #[arg(long, value_name = "N", requires = "m")]
+    k: Option<usize>,
+}
+
+impl Audit {
+    pub fn run(self) -> Result<Exit> {
+        let SizeArgs { capacity, rate, m, k } = self.size;
+        let mut settings = self.search.settings();
+        settings.known_failures.clone_from(&self.verdict.known_failures);
+        let audit = crate::Audit { settings, capacity, rate, shape: m.zip(k) };
+        let subject = self.subject.start()?;
+        let report = with_progress(&audit.settings.progress, || audit.run_on(&subject))?;
+        self.verdict.deliver(&report)
+    }
+}

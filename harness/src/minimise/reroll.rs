@@ -1,0 +1,130 @@
+//! Passes for a filter with its own hashing, where nothing says which keys will meet.
+//!
+//! Taking an op away, or changing the size, undoes the luck that the case depends on. So these
+//! passes draw other keys and seeds until the luck comes back.
+
+use super::{Minimiser, Pass};
+use crate::case::{Case, Key, Op, Setup, Size, Step};
+use fastrand::Rng;
+use foldhash::HashMap;
+
+/// With more keys than this, a new draw is all but hopeless.
+const MOST_KEYS: usize = 64;
+const DRAWS_FOR_A_SIZE: usize = 40;
+const DRAWS_FOR_FEWER_OPS: usize = 4000;
+const LOW_KEYS: u64 = 16;
+
+impl Minimiser<'_> {
+    /// Lookups are most of what a search plays, and few of them matter.
+    pub(super) fn drop_lookups(&mut self) -> Pass {
+        self.attempt(without_lookups(self.case())).map(drop)
+    }
+
+    pub(super) fn shrink_size(&mut self) -> Pass {
+        let (case, mut rng) = (self.case().clone(), Rng::with_seed(self.improvements));
+        let draws = if case.keys().len() <= MOST_KEYS { DRAWS_FOR_A_SIZE } else { 0 };
+        for size in self.sizes.iter().filter(|size| size.rank() < case.setup.size.rank()) {
+            let resized = resize(&case, *size);
+            let drawn = (0..draws).map(|_| redraw(&resized, &mut rng));
+            if self.attempt(resized.clone())? || self.attempt_any(drawn)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn redraw_shorter(&mut self) -> Pass {
+        let (case, mut rng) = (self.case().clone(), Rng::with_seed(self.improvements));
+        let (keys, sizes) = (case.keys(), self.sizes);
+        if keys.len() > MOST_KEYS || case.length() <= 2 {
+            return Ok(());
+        }
+        // Keys meet most often in the smallest filters.
+        let small = &sizes[..sizes.len().min(12)];
+        let draws = (0..DRAWS_FOR_FEWER_OPS).map(|_| {
+            let size = rng.choice(small).filter(|_| rng.bool()).unwrap_or(&case.setup.size);
+            let shorter = shorten(&resize(&case, *size), &keys, &mut rng);
+            redraw(&shorter, &mut rng)
+        });
+        self.attempt_any(draws).map(drop)
+    }
+
+    /// Makes the keys and the seed easy to read, where they do not matter.
+    pub(super) fn plain_keys(&mut self) -> Pass {
+        let case = self.case().clone();
+        let keys = case.keys();
+        let numbered = rename(&case, keys.iter().zip(0..).map(|(key, n)| (key, Key::Item(n))));
+        let unseeded =
+            |case: &Case| Case { setup: Setup { seed: Some(0), ..case.setup }, ..case.clone() };
+        self.attempt_any([unseeded(&numbered), numbered, unseeded(&case)])?;
+        for key in keys.iter().filter(|_| keys.len() <= MOST_KEYS) {
+            let (case, used) = (self.case().clone(), self.case().keys());
+            let lower = (0..LOW_KEYS).map(Key::Item).filter(|low| low < key && !used.contains(low));
+            self.attempt_any(lower.map(|low| rename(&case, [(key, low)])))?;
+        }
+        Ok(())
+    }
+}
+
+/// Keeps the last op, and each lookup that makes the remove of a key not held fair.
+pub(crate) fn without_lookups(case: &Case) -> Case {
+    let mut copies = HashMap::<&Key, u32>::default();
+    let next_ops = case.steps.iter().skip(1).map(|step| Some(&step.op)).chain([None]);
+    let kept = case.steps.iter().zip(next_ops).filter(|(Step { op, times }, next)| {
+        for key in op.keys() {
+            let held = copies.entry(key).or_default();
+            match op {
+                Op::Has(_) => {
+                    return next.is_none_or(|next| *held == 0 && *next == Op::Remove(key.clone()));
+                }
+                Op::Remove(_) => *held = held.saturating_sub(*times),
+                _ => *held += times,
+            }
+        }
+        true
+    });
+    case.with_steps(kept.map(|(step, _)| step.clone()))
+}
+
+/// Gives these keys other names, and leaves the rest.
+pub(crate) fn rename<'a>(case: &Case, names: impl IntoIterator<Item = (&'a Key, Key)>) -> Case {
+    let names: HashMap<&Key, Key> = names.into_iter().collect();
+    case.map_keys(|key| Some(names.get(key).unwrap_or(key).clone()))
+}
+
+fn resize(case: &Case, size: Size) -> Case {
+    Case { setup: Setup { size, ..case.setup }, steps: case.steps.clone() }
+}
+
+/// Without one key, without one step, or with fewer repeats.
+fn shorten(case: &Case, keys: &[Key], rng: &mut Rng) -> Case {
+    let repeats = case.steps.iter().map(|step| step.times).filter(|&times| times > 1).min();
+    let mut steps = case.steps.clone();
+    match (rng.u8(..3), repeats) {
+        (0, _) if keys.len() > 1 => {
+            let gone = rng.choice(keys);
+            return case.map_keys(|key| (Some(key) != gone).then(|| key.clone()));
+        }
+        (0 | 1, Some(repeats)) => {
+            let fewer = if rng.bool() { 1 } else { repeats / 2 };
+            steps.iter_mut().filter(|step| step.times > 1).for_each(|step| step.times -= fewer);
+        }
+        _ => {
+            let at = rng.usize(..steps.len().max(2) - 1);
+            steps[at].times -= 1;
+        }
+    }
+    case.with_steps(steps)
+}
+
+/// Draws all of the keys and the seed anew, or else some of the keys, since the rest may be lucky.
+fn redraw(case: &Case, rng: &mut Rng) -> Case {
+    let (keys, all) = (case.keys(), rng.bool());
+    let first = rng.u64(..1000);
+    let drawn = keys.iter().zip(first..).filter(|_| all || rng.u8(..3) == 0);
+    let mut case = rename(case, drawn.map(|(key, n)| (key, Key::Item(n))));
+    if all {
+        case.setup.seed = Some(rng.u32(..100));
+    }
+    case
+}
