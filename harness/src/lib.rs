@@ -87,6 +87,8 @@ mod show;
 // The jobs, each a source of cases for the pipeline.
 mod audit;
 mod check;
+#[cfg(feature = "cli")]
+mod corpus;
 mod replay;
 
 #[cfg(feature = "cli")]

@@ -72,7 +72,7 @@ impl Replay {
         let files =
             case_files(&self.paths).zip(0..).filter(|(_, index)| self.settings.shard.takes(*index));
         let replayed = workers.map(files.map(|(path, _)| path).collect(), |path| {
-            let (ops, status) = match CaseFile::read(&path) {
+            let (ops, status) = match CaseFile::read_verified(&path) {
                 Err(error) => (0, Status::Unreadable(error)),
                 Ok(_) if workers.must_stop() => {
                     (0, Status::Skipped("the run stopped early".into()))

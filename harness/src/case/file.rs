@@ -1,6 +1,6 @@
 //! Case files: reading them strictly, and writing them so that people can read them.
 
-use super::{Case, Key, MAX_OPS, SetupFields, Step};
+use super::{Case, Expected, Key, MAX_OPS, SetupFields, Step};
 use crate::error::{Error, Result};
 use crate::record::Seen;
 use bloomcheck_oracle::Policy;
@@ -21,6 +21,9 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 #[serde(try_from = "Fields")]
 pub(crate) struct CaseFile {
     pub case: Case,
+    /// What the case is for, in one line.
+    pub about: Option<String>,
+    pub expected: Option<Expected>,
     /// The filter that a finding was seen on.
     pub subject: Option<String>,
     /// The arguments that name that filter on the command line. They are shown, and never run.
@@ -33,6 +36,7 @@ pub(crate) struct CaseFile {
 struct Fields {
     #[serde(rename = "format")]
     _format: Option<u32>,
+    about: Option<String>,
     m: Option<usize>,
     k: Option<usize>,
     policy: Option<Policy>,
@@ -40,6 +44,7 @@ struct Fields {
     rate: Option<f64>,
     seed: Option<u32>,
     ops: Vec<Step>,
+    expected: Option<Expected>,
     subject: Option<String>,
     #[serde(default)]
     subject_args: Vec<String>,
@@ -50,8 +55,8 @@ impl TryFrom<Fields> for CaseFile {
     type Error = String;
 
     fn try_from(fields: Fields) -> Result<CaseFile, String> {
-        let Fields { m, k, policy, capacity, rate, seed, ops, subject, subject_args, seen, .. } =
-            fields;
+        let Fields { m, k, policy, capacity, rate, seed, ops, .. } = fields;
+        let Fields { about, expected, subject, subject_args, seen, .. } = fields;
         let case = Case {
             setup: SetupFields { m, k, policy, capacity, rate, seed }.try_into()?,
             steps: ops,
@@ -72,18 +77,28 @@ impl TryFrom<Fields> for CaseFile {
                 "ops[{index}]: item {text:?} is not a whole number from 0 to 2^64 - 1 in plain digits"
             ));
         }
-        Ok(CaseFile { case, subject, subject_args, seen })
+        Ok(CaseFile { case, about, expected, subject, subject_args, seen })
     }
 }
 
 impl CaseFile {
     pub fn bare(case: Case) -> CaseFile {
-        CaseFile { case, subject: None, subject_args: Vec::new(), seen: None }
+        let subject_args = Vec::new();
+        CaseFile { case, about: None, expected: None, subject: None, subject_args, seen: None }
     }
 
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<CaseFile> {
         CaseFile::parse(&read_text(path)?).map_err(|cause| Error::file(path, cause))
+    }
+
+    /// Reads a file, and refuses it if its `expected` is not the oracle's answer.
+    pub fn read_verified(path: &Path) -> Result<CaseFile> {
+        let file = CaseFile::read(path)?;
+        if let Some(expected) = &file.expected {
+            expected.verify(&file.case).map_err(|cause| Error::file(path, cause))?;
+        }
+        Ok(file)
     }
 
     /// The error names the place and the cause.
@@ -99,6 +114,7 @@ impl CaseFile {
         };
         let SetupFields { m, k, policy, capacity, rate, seed } = self.case.setup.into();
         let lines = [
+            ("about", json(&self.about)),
             ("m", json(&m)),
             ("k", json(&k)),
             ("policy", json(&policy)),
@@ -106,6 +122,7 @@ impl CaseFile {
             ("rate", json(&rate)),
             ("seed", json(&seed)),
             ("ops", json(&Ops(&self.case))),
+            ("expected", json(&self.expected)),
             ("subject", json(&self.subject)),
             ("subject_args", json(&Some(&self.subject_args).filter(|args| !args.is_empty()))),
             ("seen", json(&self.seen)),

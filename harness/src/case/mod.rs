@@ -1,10 +1,12 @@
 //! A case: how to build a filter, and the ops to run on it.
 
+mod expected;
 mod file;
 mod key;
 mod op;
 mod setup;
 
+pub(crate) use expected::Expected;
 pub(crate) use file::{CaseFile, FORMAT, case_files, read_text};
 pub(crate) use key::Key;
 pub(crate) use op::{Op, Outcome, Step, Verb, push_step};

@@ -3,6 +3,7 @@
 mod args;
 mod audit;
 mod check;
+mod corpus;
 mod eval;
 mod exit;
 mod init;
@@ -44,6 +45,8 @@ enum Command {
     Check(check::Check),
     Matrix(matrix::Matrix),
     Replay(replay::Replay),
+    #[command(subcommand)]
+    Corpus(corpus::Corpus),
     Audit(audit::Audit),
     Init(init::Init),
     /// Print a completion script for a shell
@@ -76,6 +79,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Check(check) => check.run(),
         Command::Matrix(matrix) => matrix.run(),
         Command::Replay(replay) => replay.run(),
+        Command::Corpus(corpus) => corpus.run(),
         Command::Audit(audit) => audit.run(),
         Command::Init(init) => init.run(),
         Command::Completions { shell } => {

@@ -2,4 +2,5 @@
 
 mod check;
 mod eval;
+mod export;
 mod sandbox;

@@ -1,0 +1,96 @@
+//! `bloomcheck corpus export`.
+
+use super::{LeftOut, no_cases};
+use crate::case::read_text;
+use crate::cli::output;
+use crate::corpus::export::{self, Language, Options};
+use crate::corpus::{Stored, read_all, write_file};
+use crate::error::Result;
+use crate::subject::adapter::Caps;
+use clap::value_parser;
+use std::path::PathBuf;
+
+/// Turn cases into tests that need no bloomcheck, or into fuzzer seeds
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  bloomcheck corpus export corpus/contract --to rust --out tests/contract.rs
+  bloomcheck corpus export finding.json --to python --binding glue.py")]
+pub(in crate::cli) struct Export {
+    /// Case files, and folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// What to write
+    #[arg(long, value_name = "FORM", default_value = "rust")]
+    to: Form,
+    /// The file to write [default: standard output], or the folder for seeds
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+    /// Overwrite the file if it exists
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    tests: TestArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Tests")]
+struct TestArgs {
+    /// Source that defines `Subject` over your library, in place of the placeholder
+    #[arg(long, value_name = "FILE")]
+    binding: Option<PathBuf>,
+    /// Write a program that needs no test runner, as for a bug report
+    #[arg(long)]
+    program: bool,
+    /// Check results only, for a filter that hides its counters
+    #[arg(long)]
+    no_counters: bool,
+    /// The time limit in the test of a hang
+    #[arg(long, value_name = "SECONDS", default_value_t = Caps::DEFAULT.time.as_secs(), value_parser = value_parser!(u64).range(1..=86_400))]
+    timeout: u64,
+    /// The limit in the test of runaway memory [default: the cap that the finding names]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..=1 << 30))]
+    max_memory: Option<u64>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Form {
+    Rust,
+    Python,
+    #[value(alias = "node")]
+    Javascript,
+}
+
+impl Export {
+    pub(super) fn run(self) -> Result<LeftOut> {
+        let (cases, mut left_out) = read_all(&self.paths);
+        if cases.is_empty() {
+            return no_cases(left_out);
+        }
+        left_out.extend(match self.to {
+            Form::Rust => self.write_tests(&cases, Language::Rust),
+            Form::Python => self.write_tests(&cases, Language::Python),
+            Form::Javascript => self.write_tests(&cases, Language::JavaScript),
+        }?);
+        Ok(left_out)
+    }
+
+    fn write_tests(&self, cases: &[Stored], language: Language) -> Result<LeftOut> {
+        let cap = self.tests.max_memory.or(cases.iter().filter_map(export::memory_cap).min());
+        let options = Options {
+            language,
+            binding: self.tests.binding.as_deref().map(read_text).transpose()?,
+            program: self.tests.program,
+            counters: !self.tests.no_counters,
+            seconds: self.tests.timeout,
+            memory_mib: cap.unwrap_or(Caps::DEFAULT.memory_mib),
+        };
+        let (source, left_out) = export::source(cases, &options);
+        match (source, &self.out) {
+            (Some(source), Some(path)) => write_file(path, source.as_bytes(), self.force)?,
+            (Some(source), None) => output::print(source)?,
+            (None, _) => {}
+        }
+        Ok(left_out)
+    }
+}

@@ -1,0 +1,135 @@
+//! Exported tests are built and run, on small filters whose fault `FAULT` switches on.
+
+use crate::sandbox::Sandbox;
+use serde_json::json;
+use std::process::Command;
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/export");
+
+/// Exported source in a sandbox, ready to run.
+pub struct Exported<'a> {
+    sandbox: &'a Sandbox,
+    language: &'a str,
+    file: String,
+}
+
+impl<'a> Exported<'a> {
+    pub fn new(sandbox: &'a Sandbox, language: &'a str, glue: &str, arguments: &str) -> Self {
+        let extension = match language {
+            "rust" => "rs",
+            "python" => "py",
+            _ => "mjs",
+        };
+        let file = format!("exported.{extension}");
+        let binding = match glue {
+            "" => String::new(),
+            _ => format!("--binding '{FIXTURES}/glue/{glue}.{extension}'"),
+        };
+        let export = format!("corpus export {arguments} --to {language} {binding}");
+        sandbox.run(&format!("{export} --out {file} --force")).exits(0);
+        if language == "rust" {
+            let mut rustc = Command::new("rustc");
+            rustc.args(["--edition=2021", "-Dwarnings", &file]).current_dir(sandbox.path(""));
+            let built = rustc.args((!arguments.contains("--program")).then_some("--test"));
+            let built = built.output().unwrap();
+            assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+        }
+        Exported { sandbox, language, file }
+    }
+
+    /// What it printed, if it failed.
+    pub fn failure(&self, fault: &str) -> Option<String> {
+        let mut command = match self.language {
+            "rust" => Command::new(self.sandbox.path("exported")),
+            "python" => Command::new("python3"),
+            _ => Command::new("node"),
+        };
+        command.args((self.language != "rust").then(|| self.sandbox.path(&self.file)));
+        let ran = command.env("FAULT", fault).env("RUST_TEST_THREADS", "1").output().unwrap();
+        (!ran.status.success())
+            .then(|| String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into())
+    }
+}
+
+fn black_box_tests_fail_on_each_fault_and_on_no_other(language: &str) {
+    let sandbox = Sandbox::new();
+    let lookups = (0..200).map(|n| json!(["has", format!("user:{n}")]));
+    let others = ["p", "q", "007"].map(|key| json!(["has", key]));
+    let ops: Vec<_> = [json!(["add", "a"])].into_iter().chain(lookups).chain(others).collect();
+    sandbox.write("rate.json", json!({"capacity": 4, "rate": 0.01, "ops": ops}).to_string());
+    let held = |name: &str| format!("'{FIXTURES}/held/{name}.json'");
+
+    let all = format!("'{FIXTURES}/held' rate.json");
+    let tests = Exported::new(&sandbox, language, "list", &all);
+    assert_eq!(tests.failure("none"), None);
+    for fault in ["victim", "blind", "reload", "compact", "merge"] {
+        assert!(tests.failure(fault).expect(fault).contains("is lost"), "{fault}");
+    }
+    assert!(tests.failure("rate").unwrap().contains("40 of 203 keys that were never added"));
+    assert!(tests.failure("crash").is_some());
+    assert!(tests.failure("memory").unwrap().to_lowercase().contains("memory"));
+
+    // The glue's unused methods would be warnings, so the case that uses them comes along.
+    let rest = ["merge", "reload", "compact"].map(held).join(" ");
+    let hang = format!("{} {rest} --program --timeout 1", held("hang"));
+    assert!(Exported::new(&sandbox, language, "list", &hang).failure("hang").is_some());
+
+    let one = format!("{} --program", held("victim"));
+    for arguments in [all, one] {
+        assert!(Exported::new(&sandbox, language, "", &arguments).failure("none").is_some());
+    }
+}
+
+fn oracle_tests_fail_on_the_fault_only(language: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.run("check --impl non-sticky-saturation --fail-fast --out cases").exits(1);
+    let ops = r#"[["add", "18446744073709551615", 2], ["remove", "18446744073709551615", 3]]"#;
+    sandbox.write("cases/fn.json", format!(r#"{{"m": 14, "k": 4, "ops": {ops}}}"#));
+    sandbox.write("cases/more/fn.json", r#"{"m": 2, "k": 1, "ops": []}"#);
+    for arguments in ["cases", "cases --program"] {
+        let tests = Exported::new(&sandbox, language, "counting", arguments);
+        assert_eq!(tests.failure("none"), None);
+        assert!(tests.failure("non-sticky").is_some());
+    }
+    assert!(Exported::new(&sandbox, language, "", "cases").failure("none").is_some());
+}
+
+#[test]
+fn rust_tests_of_a_black_box_work() {
+    black_box_tests_fail_on_each_fault_and_on_no_other("rust");
+}
+
+#[test]
+fn rust_tests_of_the_contract_work() {
+    oracle_tests_fail_on_the_fault_only("rust");
+}
+
+#[test]
+#[ignore = "needs python3 and node; .ci/corpus runs it"]
+fn python_and_javascript_tests_work() {
+    for language in ["python", "javascript"] {
+        black_box_tests_fail_on_each_fault_and_on_no_other(language);
+        oracle_tests_fail_on_the_fault_only(language);
+    }
+}
+
+#[test]
+fn a_file_is_overwritten_only_when_asked() {
+    let sandbox = Sandbox::new();
+    sandbox.write("case.json", r#"{"m": 2, "k": 1, "ops": [["add", 1]]}"#);
+    sandbox.write("mine.rs", "mine");
+    sandbox.run("corpus export case.json --out mine.rs").exits(2).complains("--force");
+    assert_eq!(sandbox.read("mine.rs"), "mine");
+    sandbox.run("corpus export case.json --out mine.rs --force").exits(0);
+    assert!(sandbox.read("mine.rs").contains("fn test_case()"));
+}
+
+#[test]
+fn a_case_that_does_not_fit_is_named_and_the_rest_are_exported() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.json", r#"{"m": 2, "k": 1, "ops": [["add", 1]]}"#);
+    sandbox.write("in/b.json", r#"{"capacity": 2, "ops": [["add", "b"]]}"#);
+    sandbox.write("in/c.json", "{");
+    let ran = sandbox.run("corpus export in").exits(2).prints("fn test_a()");
+    ran.complains("b.json: it has another sizing").complains("c.json: ");
+}
