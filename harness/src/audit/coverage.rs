@@ -1,7 +1,7 @@
 //! Says how far an audit got, and what was out of its reach.
 
 use super::search::{Harvest, Reach, TRIAL_TIME};
-use super::sizes::{Sizes, capacity};
+use super::sizes::Sizes;
 use crate::record::Report;
 use crate::show::{counted, thousands};
 use crate::subject::{Extra, Hello};
@@ -36,15 +36,22 @@ impl Coverage {
     }
 
     pub fn close(self, hello: &Hello, sizes: &Sizes, report: &mut Report) {
-        let Reach { keys, copies, turnovers, collided, rates } = self.reach;
+        let Reach { capacities, keys, copies, turnovers, collided, rates } = self.reach;
         if keys < 2 && report.ops_checked > 0 && report.findings.is_empty() {
             report.doubt(format!(
                 "The subject never held more than {} at once, so it has not been tested.",
                 counted(keys as u64, "key")
             ));
         }
-        let capacities = || sizes.all().iter().map(|size| capacity(*size) as u64);
-        let (least, most) = (capacities().min().unwrap_or(0), capacities().max().unwrap_or(0));
+        if rates.is_empty()
+            && report.ops_checked > 0
+            && report.findings.is_empty()
+            && report.tried.iter().any(|tried| tried.cases == 0)
+        {
+            report.doubt("The run was too short to measure false positives, and a filter that always says yes loses no key.");
+        }
+        let [least, most] =
+            [capacities.first(), capacities.last()].map(|keys| keys.map_or(0, |&keys| keys as u64));
         let sizes = match sizes.all() {
             [only] => only.to_string(),
             _ => format!("capacities from {} to {}", thousands(least), thousands(most)),

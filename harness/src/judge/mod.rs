@@ -66,10 +66,6 @@ pub(crate) enum Detail {
 }
 
 impl Class {
-    pub fn is_halt(&self) -> bool {
-        matches!(self, Class::Halt(..))
-    }
-
     /// Each run of such a case costs a process, and a wait.
     pub fn is_costly(&self) -> bool {
         matches!(self, Class::Halt(Kind::Hang | Kind::Memory, _))

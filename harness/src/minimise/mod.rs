@@ -13,12 +13,15 @@ pub(crate) use reroll::{rename, without_lookups};
 use crate::case::{Case, Op, Size};
 use crate::error::{Error, Result};
 use crate::judge::{Failure, Judge, Ruling};
+use crate::record::Kind;
 use crate::run::interrupted;
 use crate::subject::Pace;
 use std::cmp::Ordering;
 
 /// What a run costs beyond its ops, in ops.
 const RUN_COST: u64 = 10;
+/// The same, for a run that waits for a hang or fills the memory.
+const WAIT_COST: u64 = 25_000;
 
 /// How hard to try. It is counted in ops, never in time, so that the result can be repeated.
 #[derive(Clone, Copy)]
@@ -45,6 +48,8 @@ struct Minimiser<'a> {
     improvements: u64,
     /// The subject did not take the last candidate's size.
     declined: bool,
+    /// An unsteady subject's case has been seen to fail most of the time.
+    is_dependable: bool,
 }
 
 /// For a case that the oracle judges.
@@ -83,6 +88,7 @@ pub(crate) fn polish(
 ) -> Result<Failure> {
     // The search for luck can use up any effort, so some is kept for tidying what it finds.
     let tidy: &[fn(&mut Minimiser) -> Pass] = &[
+        |this| this.hasten_growth(),
         |this| this.drop_lookups(),
         |this| this.drop_keys(),
         |this| this.reduce_repeats(),
@@ -119,7 +125,15 @@ pub(crate) fn compare(a: &Case, b: &Case) -> Ordering {
 impl<'a> Minimiser<'a> {
     fn new(judge: &'a mut dyn Judge, best: Failure, effort: Effort, sizes: &'a [Size]) -> Self {
         judge.set_pace(if best.class.is_costly() { Pace::Stepwise } else { Pace::Batches });
-        Minimiser { judge, best, effort, sizes, improvements: 0, declined: false }
+        Minimiser {
+            judge,
+            best,
+            effort,
+            sizes,
+            improvements: 0,
+            declined: false,
+            is_dependable: false,
+        }
     }
 
     fn run(mut self, passes: &[fn(&mut Self) -> Pass]) -> Result<Failure> {
@@ -130,6 +144,9 @@ impl<'a> Minimiser<'a> {
     }
 
     fn repeat(&mut self, passes: &[fn(&mut Self) -> Pass]) -> Pass {
+        if self.effort.unsteady && self.case().length() <= 2000 {
+            self.fails_as_often(&self.case().clone())?;
+        }
         let mut idle = 0;
         for pass in passes.iter().cycle() {
             let before = self.improvements;
@@ -154,7 +171,7 @@ impl<'a> Minimiser<'a> {
         }
         let Some(failure) = self.fails(&candidate)? else { return Ok(false) };
         // Luck must not lead to a case that hardly ever fails.
-        if self.effort.unsteady && !self.fails_again(&failure.case)? {
+        if self.effort.unsteady && !self.fails_as_often(&failure.case)? {
             return Ok(false);
         }
         let simpler = compare(&failure.case, self.case()).is_lt();
@@ -183,24 +200,23 @@ impl<'a> Minimiser<'a> {
         let ruling = self.judge.judge(case).map_err(Quit::Error)?;
         self.declined = matches!(ruling, Ruling::Declined);
         let failure = ruling.failure();
-        let wait = if failure.as_ref().is_some_and(|failure| failure.class.is_costly()) {
-            20_000
-        } else {
-            0
-        };
+        let hung = failure.as_ref().is_some_and(|failure| failure.class.is_costly());
+        // A case that stays just under the memory cap is as slow as one that passes it.
+        let wait = if hung || self.best.class.kind() == Kind::Memory { WAIT_COST } else { 0 };
         let cost =
             self.judge.ops() - before + RUN_COST + case.setup.size.rank().0 as u64 / 256 + wait;
         self.effort.ops = self.effort.ops.saturating_sub(cost);
         Ok(failure.filter(|failure| failure.class == self.best.class))
     }
 
-    /// Three failures before five passes.
-    fn fails_again(&mut self, case: &Case) -> Pass<bool> {
-        let (mut failed, mut passed) = (0, 0);
-        while failed < 3 && passed < 5 {
+    /// Whether it fails often enough to keep. Once a case fails most of the time, so must the next.
+    fn fails_as_often(&mut self, case: &Case) -> Pass<bool> {
+        let (enough, mut failed, mut passed) = (if case.length() > 2000 { 3 } else { 10 }, 0, 0);
+        while failed < enough && passed < 7 {
             *if self.fails(case)?.is_some() { &mut failed } else { &mut passed } += 1;
         }
-        Ok(failed == 3)
+        self.is_dependable |= failed == 10;
+        Ok(failed >= if self.is_dependable { enough } else { 3 })
     }
 
     /// Looks for the lowest value from `low` that works, given that `high` does.

@@ -5,6 +5,7 @@
 
 use super::{Minimiser, Pass};
 use crate::case::{Case, Key, Op, Setup, Size, Step};
+use crate::record::Kind;
 use fastrand::Rng;
 use foldhash::HashMap;
 
@@ -12,12 +13,24 @@ use foldhash::HashMap;
 const MOST_KEYS: usize = 64;
 const DRAWS_FOR_A_SIZE: usize = 40;
 const DRAWS_FOR_FEWER_OPS: usize = 4000;
-const LOW_KEYS: u64 = 16;
+/// How many plain numbers are tried in all, for a case's keys and for its seed.
+const LOW_NUMBERS: u64 = 2000;
 
 impl Minimiser<'_> {
     /// Lookups are most of what a search plays, and few of them matter.
     pub(super) fn drop_lookups(&mut self) -> Pass {
         self.attempt(without_lookups(self.case())).map(drop)
+    }
+
+    /// Runaway growth is seldom about which keys, and a large filter gets to the cap in fewer ops.
+    pub(super) fn hasten_growth(&mut self) -> Pass {
+        if self.best.class.kind() == Kind::Memory {
+            self.attempt(self.case().map_keys(|_| Some(Key::Item(0))))?;
+            if let Some(&largest) = self.sizes.last() {
+                self.attempt_shorter(resize(self.case(), largest))?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn shrink_size(&mut self) -> Pass {
@@ -54,12 +67,21 @@ impl Minimiser<'_> {
         let case = self.case().clone();
         let keys = case.keys();
         let numbered = rename(&case, keys.iter().zip(0..).map(|(key, n)| (key, Key::Item(n))));
-        let unseeded =
-            |case: &Case| Case { setup: Setup { seed: Some(0), ..case.setup }, ..case.clone() };
-        self.attempt_any([unseeded(&numbered), numbered, unseeded(&case)])?;
+        let seeded = |case: &Case, seed| Case {
+            setup: Setup { seed: Some(seed), ..case.setup },
+            steps: case.steps.clone(),
+        };
+        let seeds = 0..(LOW_NUMBERS / case.length().max(1)).max(1) as u32;
+        self.attempt_any(
+            seeds.clone().map(|seed| seeded(&numbered, seed)).chain([numbered.clone()]),
+        )?;
+        let case = self.case().clone();
+        self.attempt_any(seeds.map(|seed| seeded(&case, seed)))?;
         for key in keys.iter().filter(|_| keys.len() <= MOST_KEYS) {
             let (case, used) = (self.case().clone(), self.case().keys());
-            let lower = (0..LOW_KEYS).map(Key::Item).filter(|low| low < key && !used.contains(low));
+            let lower = (0..LOW_NUMBERS / keys.len() as u64)
+                .map(Key::Item)
+                .filter(|low| low < key && !used.contains(low));
             self.attempt_any(lower.map(|low| rename(&case, [(key, low)])))?;
         }
         Ok(())

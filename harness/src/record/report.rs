@@ -105,10 +105,12 @@ impl Report {
     pub(crate) fn conclude(&mut self, known: &KnownFailures) {
         if interrupted() {
             self.doubt("The run was interrupted.");
-        } else if self.ops_checked == 0 && self.findings.is_empty() {
+        } else if self.findings.is_empty()
+            && (self.ops_checked == 0 || self.cases == 0 && self.skipped > 0)
+        {
             self.doubt(match self.skipped {
                 0 => "No op was run.",
-                _ => "No op was run, because the subject could take none of the cases.",
+                _ => "Nothing was tested, because the subject could take none of the cases.",
             });
         }
         self.findings.iter_mut().for_each(|finding| finding.known = known.lists(finding));

@@ -9,6 +9,7 @@ use crate::case::{Case, Key, Op};
 use crate::record::{Report, Verdict};
 use anstyle::{AnsiColor, Style};
 use std::fmt::{self, Display, Formatter};
+use textwrap::{Options, WordSplitter};
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -38,9 +39,11 @@ pub(crate) fn one_line(text: &str) -> String {
     plain(text).replace('\n', "\\n")
 }
 
-/// A paragraph of our own, in lines that fit a terminal.
+/// A paragraph, in lines that fit a terminal.
 fn wrap(lead: &str, text: &str) -> String {
-    textwrap::fill(text, textwrap::Options::new(100).initial_indent(lead).subsequent_indent("  "))
+    let whole_words =
+        Options::new(100).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(text, whole_words.initial_indent(lead).subsequent_indent("  "))
 }
 
 /// `1,234,567`.
@@ -137,7 +140,7 @@ impl Display for Report {
         }
         measured::measurements(f, self)?;
         for note in &self.notes {
-            writeln!(f, "note: {}", plain(note).replace('\n', "\n      "))?;
+            writeln!(f, "{}", wrap("note: ", &plain(note)))?;
         }
         let mut findings: Vec<_> = self.findings.iter().collect();
         findings.sort_by_key(|finding| (finding.known, finding.length));

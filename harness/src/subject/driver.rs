@@ -76,14 +76,22 @@ pub(crate) enum Stop {
     Error(Error),
 }
 
+/// How Rust, Python, Java, Node and Go, and C++ say it.
+const OUT_OF_MEMORY: [&str; 4] =
+    ["memory allocation of", "MemoryError", "out of memory", "bad_alloc"];
+
 impl Halt {
+    /// An error or an exit. The system may refuse one huge allocation while little is resident.
     pub fn crash(message: impl Into<String>) -> Halt {
-        Halt { kind: Kind::Crash, message: message.into() }
+        let message = message.into();
+        let starved = OUT_OF_MEMORY.iter().any(|words| message.contains(words));
+        Halt { kind: if starved { Kind::Memory } else { Kind::Crash }, message }
     }
 
     /// The words that stay the same each time one fault strikes: no numbers, and no keys.
     pub fn signature(&self) -> String {
-        let first_line = self.message.lines().next().unwrap_or("");
+        let first_line =
+            self.message.lines().next().filter(|_| self.kind == Kind::Crash).unwrap_or("");
         let words = first_line.split(|c: char| !c.is_alphanumeric());
         let plain = words.filter(|word| {
             (3..24).contains(&word.len()) && word.bytes().all(|b| b.is_ascii_alphabetic())

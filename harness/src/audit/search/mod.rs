@@ -13,7 +13,7 @@ use super::sizes::{Sizes, capacity};
 use crate::case::{MAX_OPS, Setup, Size};
 use crate::error::{Error, Result};
 use crate::judge::{End, Failure, Held, Judge};
-use crate::record::Tried;
+use crate::record::{Kind, Tried};
 use crate::run::{Settings, Workers};
 use crate::subject::Subject;
 use bloomcheck_oracle::Sizing;
@@ -23,7 +23,7 @@ use rates::MEASUREMENTS;
 use std::time::{Duration, Instant};
 use trial::{Over, Trial};
 
-/// A scenario gives way to the others after this many crashes in one stage. A hang counts as five.
+/// A scenario gives way to the others after this many crashes in one stage, or fewer slow halts.
 const MOST_HALTS: u32 = 10;
 /// How many failures of one class a scenario passes on, the shortest first.
 const KEPT_OF_A_CLASS: usize = 2;
@@ -105,8 +105,12 @@ impl Search<'_> {
                 None | Some(End::Declined | End::Error(Error::Interrupted)) => {}
                 Some(End::Error(error)) => return Err(error),
                 Some(End::Failed(failure)) => {
-                    halts += u32::from(failure.class.is_halt())
-                        + 4 * u32::from(failure.class.is_costly());
+                    halts += match failure.class.kind() {
+                        Kind::Crash => 1,
+                        Kind::Hang => MOST_HALTS / 2,
+                        Kind::Memory => MOST_HALTS,
+                        _ => 0,
+                    };
                     keep(&mut harvest.failures, *failure);
                 }
             }
@@ -129,7 +133,8 @@ impl Search<'_> {
             self.settings.seed,
         ));
         let (_, ops, capacities) = &series.scenario.stages[series.stage];
-        let measurement = &MEASUREMENTS[turn as usize % MEASUREMENTS.len()];
+        // The first stage takes the first measurement, so that even a short run has one.
+        let measurement = &MEASUREMENTS[(series.stage + turn as usize) % MEASUREMENTS.len()];
         let size = match series.scenario.play {
             Script::Moves(_) => self.sizes.draw(capacities, &mut rng),
             Script::Measurements if measurement.churned && self.never_drains => return Ok(()),
@@ -140,6 +145,7 @@ impl Search<'_> {
             _ => self.sizes.like(measurement.keys, measurement.rate),
         };
         held.open(Setup::black_box(size, rng.u32(..)))?;
+        reach.capacities.insert(capacity(size));
         let (capacity, ops) = self.scale(series, size, *capacities.end(), *ops);
         let deadline = Instant::now() + self.settings.time.unwrap_or(TRIAL_TIME);
         let mut trial = Trial {
@@ -147,6 +153,7 @@ impl Search<'_> {
             keys: Keys::new(Style::draw(&mut rng), hello.takes_text(), &mut rng),
             rng,
             capacity,
+            rechecks: matches!(series.scenario.play, Script::Moves(_)),
             last_op: held.ops() + ops,
             must_stop: &|| self.workers.must_stop() || Instant::now() > deadline,
             held,

@@ -108,6 +108,6 @@ pub(super) const SCENARIOS: [Scenario; 13] = [
         name: "false positives",
         play: Script::Measurements,
         applies: |_| true,
-        stages: [(0, 0, TINY), (5, 400_000, LARGE), (0, 0, LARGE)],
+        stages: [(1, 400_000, LARGE), (4, 400_000, LARGE), (0, 0, LARGE)],
     },
 ];

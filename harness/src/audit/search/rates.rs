@@ -58,7 +58,7 @@ impl Measurement {
         if load == 0 {
             return Ok(None);
         } else if self.churned {
-            slide(trial, load, load * TURNOVERS, false)?;
+            slide(trial, load, load * TURNOVERS)?;
         } else {
             trial.fill(load, 1)?;
         }

@@ -167,8 +167,11 @@ fn keys_with_most_repeats(trial: &mut Trial, count: usize) -> Move<Vec<Key>> {
 
 /// A false positive is a key that the filter cannot tell from a held one. Both are then held, and one goes.
 pub(super) fn colliding_keys(trial: &mut Trial) -> Move {
+    let is_large = trial.capacity > 1024;
     // Past its capacity a filter may have grown, and the two keys land in different parts.
-    let load = trial.capacity * if trial.capacity > 1024 { 1 } else { trial.one_of(&[1, 1, 2, 4]) };
+    let load = trial.capacity * if is_large { 1 } else { trial.one_of(&[1, 1, 2, 4]) };
+    // A simple hash can keep similar keys apart far better than chance would.
+    trial.keys.style = if is_large { Style::Random } else { trial.keys.style };
     let room = load.div_ceil(8);
     if !trial.fill(load, 1)? {
         let leaving = trial.some_held(room);
@@ -176,7 +179,11 @@ pub(super) fn colliding_keys(trial: &mut Trial) -> Move {
     }
     let (originals, wanted) = (trial.some_held(load), room.min(16));
     let mut twins = Vec::new();
-    while twins.len() < wanted && trial.ops_left() > (2 * load + 1024) as u64 {
+    for batch in 0.. {
+        let enough = twins.len() >= if batch < 20 { wanted } else { 1 };
+        if enough || trial.ops_left() < (load + 2048) as u64 {
+            break;
+        }
         let candidates = trial.keys.take((load * 8).min(1024));
         twins.extend(trial.look_up(&candidates)?);
     }
@@ -186,7 +193,7 @@ pub(super) fn colliding_keys(trial: &mut Trial) -> Move {
     if trial.rng.bool() {
         any_optional_op(trial)?;
     }
-    let leaving = if load > 1024 || trial.rng.bool() { twins } else { originals };
+    let leaving = if is_large || trial.rng.bool() { twins } else { originals };
     trial.remove(&leaving, 1)
 }
 
@@ -219,15 +226,15 @@ pub(super) fn full(trial: &mut Trial) -> Move {
 /// The oldest keys leave as new ones arrive, a thousand capacities over.
 pub(super) fn sliding_window(trial: &mut Trial) -> Move {
     let load = (trial.capacity * trial.one_of(&[3, 4]) / 4).max(2);
-    slide(trial, load, 1000 * trial.capacity, true)
+    slide(trial, load, 1000 * trial.capacity)
 }
 
 /// Fills to `load`, then replaces this many keys, oldest first.
-pub(super) fn slide(trial: &mut Trial, load: usize, replaced: usize, recheck: bool) -> Move {
+pub(super) fn slide(trial: &mut Trial, load: usize, replaced: usize) -> Move {
     trial.fill(load, 1)?;
     let mut window: VecDeque<_> = trial.held.keys().cloned().collect();
     let block = window.len().div_ceil(trial.one_of(&[2, 3])).max(1);
-    let mut refusals = 0;
+    let (mut refusals, recheck) = (0, trial.rechecks);
     for done in (block..replaced + block).step_by(block) {
         let leaving: Vec<_> = window.drain(..block.min(window.len())).collect();
         let arriving = trial.keys.take(block);

@@ -6,6 +6,7 @@ use crate::judge::{End, Held, Judge};
 use crate::record::Rate;
 use crate::subject::Hello;
 use fastrand::Rng;
+use std::collections::BTreeSet;
 
 /// The most ops between two looks at the budget and the clock.
 const CHUNK: usize = 2048;
@@ -17,6 +18,8 @@ pub(super) struct Trial<'a, 'b> {
     pub keys: Keys,
     /// How many keys to treat as a full load.
     pub capacity: usize,
+    /// Held keys are looked up along the way. Without that, a lost key cannot cut a measurement short.
+    pub rechecks: bool,
     /// The judge's count of ops at which the trial ends.
     pub last_op: u64,
     pub must_stop: &'a dyn Fn() -> bool,
@@ -26,6 +29,7 @@ pub(super) struct Trial<'a, 'b> {
 /// How far the trials got.
 #[derive(Default)]
 pub(in crate::audit) struct Reach {
+    pub capacities: BTreeSet<usize>,
     /// The most keys held at once.
     pub keys: usize,
     /// The most copies of one key held at once.
@@ -53,6 +57,7 @@ impl From<End> for Over {
 
 impl Reach {
     pub fn extend(&mut self, other: Reach) {
+        self.capacities.extend(other.capacities);
         self.keys = self.keys.max(other.keys);
         self.copies = self.copies.max(other.copies);
         self.turnovers = self.turnovers.max(other.turnovers);
@@ -113,7 +118,7 @@ impl Trial<'_, '_> {
     }
 
     pub fn sweep(&mut self) -> Move {
-        Ok(self.held.sweep()?)
+        if self.rechecks { Ok(self.held.sweep()?) } else { Ok(()) }
     }
 
     /// Up to this many of the held keys, in random order.

@@ -146,7 +146,7 @@ impl Process {
                         let seconds =
                             if clock.busy > patience.busy { patience.busy } else { patience.idle };
                         let message = format!(
-                            "gave no answer in {} s, and was still {state}",
+                            "gave no answer in {:.1} s, and was still {state}",
                             seconds.as_secs_f64()
                         );
                         return Err(Failure::Halt(Halt { kind: Kind::Hang, message }));

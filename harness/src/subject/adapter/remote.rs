@@ -24,6 +24,8 @@ pub(super) struct Remote {
     /// The ops since `open` and their results, to bring a fresh process to the same state.
     history: Vec<Step>,
     outcomes: Vec<Outcome>,
+    /// How long those ops took.
+    spent: Duration,
     /// The last answer, to show if it turns out to be wrong.
     line: Vec<u8>,
 }
@@ -40,6 +42,7 @@ impl Remote {
             setup: None,
             history: vec![],
             outcomes: vec![],
+            spent: Duration::ZERO,
             line: vec![],
         }
     }
@@ -47,6 +50,11 @@ impl Remote {
     fn process(&mut self) -> Result<&mut Process, Stop> {
         let process = self.process.take().map_or_else(|| self.pool.lend(), Ok)?;
         Ok(self.process.insert(process))
+    }
+
+    /// A filter that grows may do all of its earlier work again in one op, which is no hang.
+    fn allowance(&self) -> Duration {
+        self.spent * 2
     }
 
     fn op_limit(&self) -> Duration {
@@ -57,6 +65,7 @@ impl Remote {
     /// One answer for each op. A halt here means that the process has gone.
     fn send(&mut self, batch: Batch, limit: Duration) -> Result<Vec<Answer>, Stop> {
         let (count, answer_bytes) = (batch.count, batch.answer_bytes);
+        let (limit, start) = (limit + self.allowance(), Instant::now());
         let patience = Patience { busy: limit, idle: limit, memory_mib: self.pool.caps.memory_mib };
         self.line = self.process()?.exchange(batch.into_line(), answer_bytes, patience).map_err(
             |failure| {
@@ -67,6 +76,7 @@ impl Remote {
                 }
             },
         )?;
+        self.spent += start.elapsed();
         match serde_json::from_slice::<Vec<Answer>>(&self.line) {
             Ok(answers) if answers.len() == count => Ok(answers),
             Ok(answers) => Err(self.broken(&format!("{} results for {count} ops", answers.len()))),
@@ -210,6 +220,7 @@ impl Driver for Remote {
         self.setup = Some(*setup);
         self.history.clear();
         self.outcomes.clear();
+        self.spent = Duration::ZERO;
         match self.ask(|batch| batch.open(setup))? {
             Answer::Outcome(Outcome::Done) => Ok(true),
             Answer::Unsupported => Ok(false),

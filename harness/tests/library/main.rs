@@ -1,0 +1,5 @@
+//! Uses the library as a filter's author would. All modules are one test program.
+
+mod audit;
+mod check;
+mod filters;
