@@ -83,6 +83,8 @@ mod minimise;
 mod record;
 
 mod show;
+#[cfg(feature = "cli")]
+mod view;
 
 // The jobs, each a source of cases for the pipeline.
 mod audit;

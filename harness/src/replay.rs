@@ -121,7 +121,7 @@ impl Replay {
     }
 }
 
-fn replay_file(subject: &Subject, file: CaseFile, path: &Path) -> Result<(u64, Status)> {
+pub(crate) fn replay_file(subject: &Subject, file: CaseFile, path: &Path) -> Result<(u64, Status)> {
     let CaseFile { case, seen, .. } = file;
     let objection = subject.hello.objection(&case);
     if let Some(reason) = objection.or_else(|| oracle_objection(subject, &case)) {

@@ -7,7 +7,7 @@ mod op;
 mod setup;
 
 pub(crate) use expected::Expected;
-pub(crate) use file::{CaseFile, FORMAT, case_files, read_text};
+pub(crate) use file::{CaseFile, FORMAT, case_files, parse_json, read_text};
 pub(crate) use key::Key;
 pub(crate) use op::{Op, Outcome, Step, Verb, push_step};
 pub(crate) use setup::{MAX_M, Setup, SetupFields, Size};

@@ -7,10 +7,12 @@ mod corpus;
 mod eval;
 mod exit;
 mod init;
+mod lab;
 mod list;
 mod matrix;
 mod output;
 mod replay;
+mod report;
 
 use crate::error::{Error, Result};
 use crate::subject::builtins;
@@ -49,6 +51,8 @@ enum Command {
     Corpus(corpus::Corpus),
     Audit(audit::Audit),
     Init(init::Init),
+    Report(report::Report),
+    Lab(lab::Lab),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  bloomcheck completions bash > ~/.local/share/bash-completion/completions/bloomcheck"
@@ -82,6 +86,8 @@ fn run(command: Command) -> Result<Exit> {
         Command::Corpus(corpus) => corpus.run(),
         Command::Audit(audit) => audit.run(),
         Command::Init(init) => init.run(),
+        Command::Report(report) => report.run(),
+        Command::Lab(lab) => lab.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "bloomcheck", &mut script);

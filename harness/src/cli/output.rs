@@ -5,6 +5,8 @@ use crate::error::{Error, Result};
 use crate::record::Report;
 use crate::run::Progress;
 use crate::show::{BAD, counted, plain};
+use crate::view::{self, Destination};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::ProgressBar;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
@@ -22,11 +24,19 @@ pub(super) struct VerdictArgs {
     /// Findings that do not fail the run, one on each line: a kind, kind/cause, or a file's name
     #[arg(long, value_name = "FILE")]
     pub known_failures: Option<PathBuf>,
+    /// Also write the result as a page to step through, index.html in this folder
+    #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(Destination::new))]
+    html: Option<Destination>,
 }
 
 impl VerdictArgs {
     pub fn deliver(&self, report: &Report) -> Result<Exit> {
-        show(report, self.json)
+        let exit = show(report, self.json)?;
+        if let Some(folder) = &self.html {
+            let path = folder.write(&view::page(&[report.clone().into()], &[]))?;
+            anstream::eprintln!("Wrote {}", plain(&path.to_string_lossy()));
+        }
+        Ok(exit)
     }
 }
 

@@ -53,7 +53,7 @@ impl Display for Finding {
     }
 }
 
-fn setup(case: &Case) -> String {
+pub(crate) fn setup(case: &Case) -> String {
     let mut text = case.setup.size.to_string();
     if case.setup.policy != Policy::CONTRACT {
         text += &format!(" {}", policy(case.setup.policy));
@@ -61,7 +61,7 @@ fn setup(case: &Case) -> String {
     text + &case.setup.seed.map(|seed| format!(" seed={seed}")).unwrap_or_default()
 }
 
-fn policy(policy: Policy) -> String {
+pub(crate) fn policy(policy: Policy) -> String {
     let Policy { bits, overflow, repeats, removal, .. } = policy;
     format!("bits={bits} overflow={overflow:?} repeats={repeats:?} removal={removal:?}")
         .to_lowercase()
@@ -124,7 +124,7 @@ fn last_op(kind: Kind) -> Option<&'static str> {
     })
 }
 
-fn positions(probes: &[usize]) -> String {
+pub(crate) fn positions(probes: &[usize]) -> String {
     let list = |numbers: &[usize]| {
         let shown: Vec<_> = numbers.iter().take(20).map(usize::to_string).collect();
         shown.join(", ") + if numbers.len() > 20 { ", ..." } else { "" }

@@ -5,6 +5,8 @@ mod measured;
 
 pub(crate) use measured::excess;
 
+pub(crate) use finding::{policy, positions, setup};
+
 use crate::case::{Case, Key, Op};
 use crate::record::{Report, Verdict};
 use anstyle::{AnsiColor, Style};

@@ -1,0 +1,25 @@
+//! `bloomcheck lab`.
+
+use super::{Exit, output};
+use crate::error::Result;
+use crate::view::lab::Server;
+
+/// Serve a counting Bloom filter to play with in a browser, on this machine only
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  bloomcheck lab\n  bloomcheck lab --port 8080")]
+pub(super) struct Lab {
+    /// The port on 127.0.0.1; 0 is any free one
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    port: u16,
+}
+
+impl Lab {
+    pub fn run(self) -> Result<Exit> {
+        let server = Server::start(self.port)?;
+        output::print(format_args!(
+            "The lab is at http://{}/ until you press Ctrl-C.\n",
+            server.address
+        ))?;
+        server.wait().map(|()| Exit::Clean)
+    }
+}

@@ -1,0 +1,15 @@
+//! Everything that the viewer draws. The page itself, in `viewer/`, holds no filter logic.
+//!
+//! A report is [`inputs`] turned into a [`report`], and the [`lab`] answers one request at a time.
+//! Both hand the page a [`trace`] to step through.
+
+mod html;
+mod inputs;
+pub(crate) mod lab;
+mod report;
+mod running;
+mod trace;
+
+pub(crate) use html::Destination;
+pub(crate) use inputs::Inputs;
+pub(crate) use report::page;

@@ -1,0 +1,119 @@
+//! The keys that a black box holds after each op, and the moment when it loses one.
+
+use super::{Picture, Trace, framed, listed};
+use crate::case::{Case, Key, Op};
+use crate::record::{Kind, Seen};
+use crate::show;
+use foldhash::{HashMap, HashSet};
+use serde::Serialize;
+
+const LANES: usize = 8;
+
+#[derive(Serialize)]
+pub(super) struct Frames {
+    /// The keys that get a line of their own. A lost key is the first.
+    lanes: Vec<String>,
+    /// How many different keys the case has.
+    keys: usize,
+    frames: Vec<Frame>,
+}
+
+#[derive(Default, Serialize)]
+struct Frame {
+    op: u64,
+    text: String,
+    /// The lanes of the op's keys.
+    touched: Vec<usize>,
+    /// How many different keys are held.
+    held: usize,
+    /// How many copies of each lane's key are held.
+    copies: Vec<u64>,
+    /// The first lane's key is held, and the filter says that it is absent.
+    lost: bool,
+    refused: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remark: Option<String>,
+}
+
+/// Without a record of what was seen, every add counts as accepted.
+pub(in crate::view) fn timeline(case: &Case, seen: Option<&Seen>, frames: u64) -> Trace {
+    let length = case.length();
+    let kind = seen.map(|seen| seen.kind);
+    let loses = matches!(kind, Some(Kind::LostKey | Kind::AbsentRemove));
+    let lost = case.last_op().and_then(Op::key).filter(|_| loses);
+    let lost_at = seen.and_then(|seen| seen.lost_at).filter(|op| (1..=length).contains(op));
+    let fails_at_the_end = length > 0 && kind.is_some_and(|kind| kind != Kind::FalsePositives);
+    let moment = lost_at.or(fails_at_the_end.then_some(length));
+    let refusals: HashSet<_> = seen.iter().flat_map(|seen| &seen.refused).collect();
+    let steps = listed(case, show::op);
+    let framed = framed(length, moment, &steps, frames);
+    let keys = case.keys();
+    let lanes = lanes(case, lost, moment, &keys);
+
+    let mut held = HashMap::<&Key, u64>::default();
+    let mut frames = vec![Frame { copies: vec![0; lanes.len()], ..Frame::default() }];
+    for (op, number) in case.ops().zip(1..) {
+        let refused = refusals.contains(&number);
+        let mut remark = refused.then(|| "Refused, so it is not held.".to_owned());
+        match op {
+            Op::Add(_) | Op::Merge(_) if !refused => {
+                op.keys().iter().for_each(|key| *held.entry(key).or_default() += 1);
+            }
+            Op::Remove(key) => match held.get_mut(key) {
+                Some(1) => _ = held.remove(key),
+                Some(copies) => *copies -= 1,
+                None => remark = Some("This key is not held.".into()),
+            },
+            _ => {}
+        }
+        if !framed.contains(&number) {
+            continue;
+        }
+        let event = match (lost.map(show::key), kind) {
+            (Some(key), _) if number == length => {
+                Some(format!("It answers false, yet {key} is held."))
+            }
+            (Some(key), _) if moment == Some(number) => {
+                Some(format!("After this op, {key} is lost."))
+            }
+            (None, Some(kind)) if moment == Some(number) => {
+                Some(format!("The {kind} finding is here."))
+            }
+            _ => None,
+        };
+        frames.push(Frame {
+            op: number,
+            text: show::op(op),
+            touched: (0..lanes.len()).filter(|&lane| op.keys().contains(lanes[lane])).collect(),
+            held: held.len(),
+            copies: lanes.iter().map(|key| held.get(key).copied().unwrap_or(0)).collect(),
+            lost: lost.is_some() && moment.is_some_and(|moment| number >= moment),
+            refused,
+            remark: remark.into_iter().chain(event).reduce(|first, second| first + " " + &second),
+        });
+    }
+    let lanes = lanes.into_iter().map(show::key).collect();
+    Trace {
+        length,
+        steps,
+        moment,
+        picture: Picture::Keys(Frames { lanes, keys: keys.len(), frames }),
+    }
+}
+
+/// The lost key, the key of the op that lost it, then the others in their order.
+fn lanes<'a>(
+    case: &'a Case,
+    lost: Option<&'a Key>,
+    moment: Option<u64>,
+    keys: &'a [Key],
+) -> Vec<&'a Key> {
+    let culprit = moment.and_then(|moment| case.ops().nth(moment as usize - 1)?.key());
+    let mut taken = HashSet::default();
+    lost.into_iter()
+        .chain(culprit)
+        .chain(keys)
+        .filter(|key| taken.insert(*key))
+        .take(LANES)
+        .collect()
+}

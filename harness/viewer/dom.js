@@ -1,0 +1,88 @@
+// Builds elements and formats numbers. Strings only ever become text nodes, never markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {Child[]} children
+ */
+export function el(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  return fill(element, ...children);
+}
+
+/**
+ * Replaces the element's children, leaving out the empty ones.
+ * @template {Element} Parent
+ * @param {Parent} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flatMap((child) => child || []));
+  return element;
+}
+
+/**
+ * Sets the numbers that the element's style works from: `{at: 1}` is `--at: 1`.
+ * @template {HTMLElement} Styled
+ * @param {Styled} element
+ * @param {Record<string, number>} values
+ */
+export function styled(element, values) {
+  for (const [name, value] of Object.entries(values)) {
+    element.style.setProperty(`--${name}`, String(value));
+  }
+  return element;
+}
+
+/** The names whose value is true. @param {Record<string, unknown>} names */
+export function classes(names) {
+  return Object.keys(names).filter((name) => names[name]).join(" ");
+}
+
+/** An element that the page is known to have. @param {string} selector @param {ParentNode} within */
+export function find(selector, within = document) {
+  return /** @type {HTMLElement} */ (within.querySelector(selector));
+}
+
+/** @param {string} className @param {() => void} onclick @param {Child[]} children */
+export function button(className, onclick, ...children) {
+  return Object.assign(el("button", className, ...children), { type: "button", onclick });
+}
+
+/** @param {Child[]} head @param {Child[][]} rows Each begins with its heading. */
+export function table(head, rows) {
+  const row = (/** @type {Child[]} */ [first, ...rest]) =>
+    el("tr", "", el("th", "", first), ...rest.map((cell) => el("td", "", cell)));
+  const headings = el("tr", "", ...head.map((heading) => el("th", "", heading)));
+  return el("table", "", el("thead", "", headings), el("tbody", "", ...rows.map(row)));
+}
+
+/** @param {[swatch: string, meaning: string][]} entries */
+export function legend(entries) {
+  const items = entries.map(([swatch, meaning]) => el("li", "", el("i", swatch), meaning));
+  return el("ul", "legend", ...items);
+}
+
+export function pageData() {
+  return JSON.parse(find("#data").textContent);
+}
+
+/** `1,234,567`. @param {number} number */
+export function thousands(number) {
+  return number.toLocaleString("en");
+}
+
+/** `1 op`, `1,000 ops`. @param {number} number @param {string} noun */
+export function counted(number, noun) {
+  return `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** `0.973%`, to three digits. @param {number} share */
+export function percent(share) {
+  const notation = share > 0 && share < 1e-8 ? "scientific" : "standard";
+  return share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 3, notation });
+}

@@ -1,0 +1,103 @@
+// A black box's timeline: which keys it holds after each op, and when it loses one.
+
+/** @import {KeyFrame, KeyTrace} from "./types.js" */
+import { classes, el, legend, styled, thousands } from "./dom.js";
+
+/** @type {Record<string, string>} */
+const OP_SIGNS = { add: "+", merge: "+", remove: "−", has: "?" };
+// In pixels. Where ops stand closer, only the current one and the moment get a sign.
+const SIGN_WIDTH = 28;
+
+/**
+ * @param {KeyTrace} trace
+ * @param {number} at
+ * @param {number} width
+ * @param {(at: number) => void} seek
+ */
+export function drawKeys({ frames, lanes, keys, moment }, at, width, seek) {
+  const now = frames[at];
+  const roomy = frames.length * SIGN_WIDTH <= width;
+  const signed = (/** @type {KeyFrame} */ frame) => roomy || frame === now || frame.op === moment;
+
+  /** @param {(HTMLElement | false)[]} layers */
+  const track = (...layers) => {
+    const element = el("div", "track", el("i", "cursor"), ...layers);
+    element.onclick = (event) => {
+      const box = element.getBoundingClientRect();
+      seek(Math.floor(((event.clientX - box.left) / box.width) * frames.length));
+    };
+    return element;
+  };
+
+  const rows = lanes.map((key, lane) => {
+    const counts = frames.map((frame) => frame.copies[lane]);
+    const isLost = (/** @type {KeyFrame} */ frame) => lane === 0 && frame.lost;
+    const signs = frames.map(
+      (frame, place) => frame.touched.includes(lane) && signed(frame) && opSign(frame, place),
+    );
+    const copies = now.copies[lane];
+    const state = isLost(now) ? "lost" : copies === 0 ? "not held" : "held";
+    return el(
+      "div",
+      classes({ lane: true, gone: isLost(now), idle: copies === 0 }),
+      Object.assign(el("code", "key", key), { title: key }),
+      track(
+        area("used", counts, (place) => !isLost(frames[place])),
+        area("lost", counts, (place) => isLost(frames[place])),
+        ...signs,
+      ),
+      el("span", "state", state, copies > 1 && ` ×${thousands(copies)}`),
+    );
+  });
+  const total = el(
+    "div",
+    "lane total",
+    el("span", "key", "keys held"),
+    track(area("all", frames.map((frame) => frame.held), () => true)),
+    el("span", "state", thousands(now.held)),
+  );
+
+  const failing = moment !== null && now.op >= moment;
+  return [
+    el(
+      "p",
+      "caption",
+      now.op === 0 ? el("span", "muted", "Before the first op") : el("code", "op", now.text),
+      now.remark && el("span", failing ? "badge bad" : "badge unsure", now.remark),
+    ),
+    styled(el("div", "timeline", ...rows, total), { frames: frames.length, at }),
+    legend([
+      ["swatch used", "held; taller is more copies"],
+      ["swatch lost", "held, yet reported absent"],
+      ["sign add", "add"],
+      ["sign remove", "remove"],
+      ["sign has", "has"],
+      ["sign refused", "refused"],
+    ]),
+    keys > lanes.length && el("p", "hint", `Showing ${lanes.length} of ${thousands(keys)} keys.`),
+  ];
+}
+
+/** @param {KeyFrame} frame @param {number} place */
+function opSign({ text, refused }, place) {
+  const sign = refused ? "×" : OP_SIGNS[text.split(" ")[0]];
+  return styled(el("b", classes({ mark: true, refused }), sign), { place });
+}
+
+/**
+ * A staircase with a step for each frame that `includes` takes.
+ * @param {string} kind
+ * @param {number[]} counts
+ * @param {(place: number) => boolean} includes
+ */
+function area(kind, counts, includes) {
+  const most = Math.max(1, ...counts);
+  const corners = counts.flatMap((count, place) => {
+    // One copy among thousands must still show.
+    const height = count > 0 && includes(place) ? 15 + (85 * count) / most : 0;
+    return [place, place + 1].map((edge) => `${(100 * edge) / counts.length}% ${100 - height}%`);
+  });
+  const element = el("i", `area ${kind}`);
+  element.style.clipPath = `polygon(0 100%, ${corners.join(", ")}, 100% 100%)`;
+  return element;
+}
