@@ -121,6 +121,7 @@ impl Replay {
     }
 }
 
+/// Returns how many ops were judged, too.
 pub(crate) fn replay_file(subject: &Subject, file: CaseFile, path: &Path) -> Result<(u64, Status)> {
     let CaseFile { case, seen, .. } = file;
     let objection = subject.hello.objection(&case);

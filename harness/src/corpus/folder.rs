@@ -1,7 +1,9 @@
 //! Reads many case files, and writes files without harming those that are there.
 
-use crate::case::{CaseFile, case_files};
+use crate::case::{CaseFile, Key, case_files};
 use crate::error::{Error, Result};
+use crate::record::Evidence;
+use std::collections::BTreeSet;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -16,12 +18,24 @@ impl Stored {
     pub fn name(&self) -> String {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into()
     }
+
+    pub fn evidence(&self) -> Option<&Evidence> {
+        self.file.seen.as_ref()?.evidence.as_ref()
+    }
+
+    /// Empty unless it was recorded on a filter that supplied its probes.
+    pub fn own_probes(&self) -> &[(Key, Vec<usize>)] {
+        self.evidence().map_or(&[], |evidence| &evidence.own_probes)
+    }
 }
 
 /// The cases in these files and folders, and what is wrong with each file that is not one.
 pub(crate) fn read_all(paths: &[PathBuf]) -> (Vec<Stored>, Vec<Error>) {
     let (mut cases, mut errors) = (Vec::new(), Vec::new());
-    for path in case_files(paths) {
+    // A file that is named twice, or through a link, must not pass for a spare copy of itself.
+    let mut seen = BTreeSet::new();
+    let is_new = |path: &PathBuf| path.canonicalize().map_or(true, |real| seen.insert(real));
+    for path in case_files(paths).filter(is_new) {
         match CaseFile::read_verified(&path) {
             Ok(file) => cases.push(Stored { path, file }),
             Err(error) => errors.push(error),
@@ -54,6 +68,15 @@ pub(crate) fn write_file(path: &Path, content: &[u8], force: bool) -> Result<()>
     }
 }
 
-pub(super) fn taken(path: &Path) -> Error {
+/// Writes named files into a folder. If one of them is refused, none is written.
+pub(crate) fn write_all(folder: &Path, files: &[(String, Vec<u8>)], force: bool) -> Result<()> {
+    let files = || files.iter().map(|(name, content)| (folder.join(name), content));
+    match files().find(|(path, content)| !force && is_taken(path, content)) {
+        Some((path, _)) => Err(taken(&path)),
+        None => files().try_for_each(|(path, content)| write_file(&path, content, force)),
+    }
+}
+
+fn taken(path: &Path) -> Error {
     Error::file(path, "it exists with other content; --force overwrites it")
 }

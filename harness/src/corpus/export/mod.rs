@@ -40,7 +40,7 @@ struct Interface {
 impl Interface {
     fn of(stored: &Stored) -> Interface {
         let Setup { size, policy, .. } = stored.file.case.setup;
-        let own_hashing = stored.file.case.is_black_box() || !test::own_probes(stored).is_empty();
+        let own_hashing = stored.file.case.is_black_box() || !stored.own_probes().is_empty();
         Interface { sizing: size.sizing(), policy, own_hashing }
     }
 

@@ -3,10 +3,10 @@
 use super::language::comment;
 use super::lines::{self, Call, Line};
 use super::{Interface, Options, fair_use};
-use crate::case::{Case, CaseFile, Expected, Key, Op, Outcome, Size};
+use crate::case::{Case, CaseFile, Expected, Op, Outcome, Size};
 use crate::corpus::Stored;
 use crate::judge::Model;
-use crate::record::{Evidence, Kind, Rate, Seen};
+use crate::record::{Kind, Rate, Seen};
 use foldhash::HashMap;
 use serde::Serialize;
 
@@ -35,14 +35,6 @@ struct Sample {
     lookups: u64,
     /// With any more, the rate is beyond doubt too high.
     most_positives: u64,
-}
-
-fn evidence(stored: &Stored) -> Option<&Evidence> {
-    stored.file.seen.as_ref()?.evidence.as_ref()
-}
-
-pub(super) fn own_probes(stored: &Stored) -> &[(Key, Vec<usize>)] {
-    evidence(stored).map_or(&[], |evidence| &evidence.own_probes)
 }
 
 impl Test {
@@ -83,7 +75,7 @@ impl Test {
 
     fn judged(stored: &Stored, options: &Options) -> Result<Test, String> {
         let (case, language) = (&stored.file.case, options.language);
-        let own: HashMap<_, _> = own_probes(stored).iter().map(|(key, own)| (key, own)).collect();
+        let own: HashMap<_, _> = stored.own_probes().iter().map(|(key, own)| (key, own)).collect();
         let (case, expected) = if own.is_empty() {
             Model::objection(case).map_or(Ok(()), Err)?;
             Expected::of(case)
@@ -100,7 +92,8 @@ impl Test {
             let key = if own.is_empty() { language.integer(key) } else { language.string(key) };
             Line::judged(&step.op, step.times, key, result)
         });
-        let hidden = evidence(stored)
+        let hidden = stored
+            .evidence()
             .is_some_and(|evidence| evidence.counters.iter().any(|c| c.actual.is_none()));
         let counters = (options.counters && !hidden).then_some(expected.counters);
         Ok(Test { lines: lines.collect(), counters, ..Test::default() })
