@@ -91,6 +91,9 @@ mod audit;
 mod check;
 #[cfg(feature = "cli")]
 mod corpus;
+#[cfg(any(feature = "cli", feature = "fuzz"))]
+mod fuzz;
+mod prove;
 mod replay;
 
 #[cfg(feature = "cli")]
@@ -101,6 +104,9 @@ pub use audit::{Audit, audit};
 pub use bloomcheck_oracle::{Filter, Key, Overflow, Params, Policy, Removal, Repeats, Sizing};
 pub use check::{Check, check};
 pub use error::Error;
+#[cfg(feature = "fuzz")]
+pub use fuzz::{Fuzz, FuzzInput, fuzz_parsers};
+pub use prove::Prove;
 pub use record::{Cause, Finding, Kind, Report, Verdict};
 pub use replay::{Replay, replay};
 pub use subject::serve;

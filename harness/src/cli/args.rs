@@ -47,7 +47,7 @@ impl SubjectArgs {
     }
 }
 
-fn stop_in_order_on_ctrl_c() {
+pub(super) fn stop_in_order_on_ctrl_c() {
     // It fails only if a handler is in place already.
     _ = ctrlc::set_handler(|| {
         if run::interrupt() {

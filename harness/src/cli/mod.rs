@@ -11,6 +11,7 @@ mod lab;
 mod list;
 mod matrix;
 mod output;
+mod prove;
 mod replay;
 mod report;
 
@@ -46,6 +47,7 @@ enum Command {
     Eval(eval::Eval),
     Check(check::Check),
     Matrix(matrix::Matrix),
+    Prove(prove::Prove),
     Replay(replay::Replay),
     #[command(subcommand)]
     Corpus(corpus::Corpus),
@@ -82,6 +84,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Eval(eval) => eval.run(),
         Command::Check(check) => check.run(),
         Command::Matrix(matrix) => matrix.run(),
+        Command::Prove(prove) => prove.run(),
         Command::Replay(replay) => replay.run(),
         Command::Corpus(corpus) => corpus.run(),
         Command::Audit(audit) => audit.run(),

@@ -3,6 +3,7 @@
 mod coverage;
 pub(crate) mod export;
 mod folder;
+pub(crate) mod import;
 mod junit;
 mod merge;
 mod minimize;

@@ -41,6 +41,8 @@ pub struct Report {
     /// The cases that the subject could not take.
     #[serde(default)]
     pub(crate) skipped: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) states: Option<u64>,
     pub(crate) findings: Vec<Finding>,
     #[serde(default)]
     pub(crate) notes: Vec<String>,
@@ -65,6 +67,7 @@ impl Report {
             ops_checked: 0,
             cases: 0,
             skipped: 0,
+            states: None,
             findings: Vec::new(),
             notes: subject.hello.ignored_fields().into_iter().collect(),
             profile: None,
@@ -140,6 +143,11 @@ impl Report {
     /// How many ops ran on the filter and were judged.
     pub fn ops_checked(&self) -> u64 {
         self.ops_checked
+    }
+
+    /// How many states [`Prove`](crate::Prove) reached. `None` for any other run.
+    pub fn states(&self) -> Option<u64> {
+        self.states
     }
 
     /// What was out of reach, and whatever else is worth knowing and is no finding.

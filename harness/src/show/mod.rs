@@ -131,7 +131,7 @@ impl Display for Report {
             f,
             "{findings} in {} of {}",
             counted(self.ops_checked, "op"),
-            counted(self.cases, "case")
+            self.states.map_or(counted(self.cases, "case"), |states| counted(states, "state"))
         )?;
         if self.skipped > 0 {
             write!(f, ", {} skipped", thousands(self.skipped))?;

@@ -2,6 +2,11 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod adapter;
+/// The parser of answers is fuzzed without the rest.
+#[cfg(all(feature = "fuzz", not(feature = "cli")))]
+pub(crate) mod adapter {
+    pub(crate) mod wire;
+}
 #[cfg(feature = "cli")]
 pub(crate) mod builtins;
 mod driver;
@@ -12,6 +17,9 @@ mod serve;
 
 pub(crate) use driver::{Counters, Driver, Halt, Pace, See, Stop, Watch};
 pub(crate) use hello::{Extra, Hello};
+pub(crate) use panics::catch as catch_panic;
+#[cfg(feature = "fuzz")]
+pub(crate) use serve::answer_lines;
 pub use serve::serve;
 
 use bloomcheck_oracle::Filter;

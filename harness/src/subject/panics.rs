@@ -10,7 +10,7 @@ thread_local! {
     static PLACE: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
-pub(super) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Halt> {
+pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Halt> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         // Other panics still reach the hook that was there, such as a fuzzer's, which aborts.

@@ -1,21 +1,26 @@
 //! `bloomcheck corpus export`.
 
-use super::{LeftOut, no_cases};
+use super::{LeftOut, TargetArgs, no_cases, say};
 use crate::case::read_text;
 use crate::cli::output;
 use crate::corpus::export::{self, Language, Options};
-use crate::corpus::{Stored, read_all, write_file};
-use crate::error::Result;
+use crate::corpus::{Stored, read_all, write_all, write_file};
+use crate::error::{Error, Result};
+use crate::show::counted;
 use crate::subject::adapter::Caps;
+use bloomcheck_oracle::Policy;
 use clap::value_parser;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Turn cases into tests that need no bloomcheck, or into fuzzer seeds
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   bloomcheck corpus export corpus/contract --to rust --out tests/contract.rs
-  bloomcheck corpus export finding.json --to python --binding glue.py")]
+  bloomcheck corpus export finding.json --to python --binding glue.py
+  bloomcheck corpus export corpus/contract --to seeds --out fuzz/corpus/differential")]
 pub(in crate::cli) struct Export {
     /// Case files, and folders of them
     #[arg(required = true, value_name = "PATH")]
@@ -31,6 +36,8 @@ pub(in crate::cli) struct Export {
     force: bool,
     #[command(flatten)]
     tests: TestArgs,
+    #[command(flatten)]
+    target: TargetArgs,
 }
 
 #[derive(clap::Args)]
@@ -59,6 +66,7 @@ enum Form {
     Python,
     #[value(alias = "node")]
     Javascript,
+    Seeds,
 }
 
 impl Export {
@@ -71,7 +79,26 @@ impl Export {
             Form::Rust => self.write_tests(&cases, Language::Rust),
             Form::Python => self.write_tests(&cases, Language::Python),
             Form::Javascript => self.write_tests(&cases, Language::JavaScript),
+            Form::Seeds => self.write_seeds(&cases),
         }?);
+        Ok(left_out)
+    }
+
+    fn write_seeds(&self, cases: &[Stored]) -> Result<LeftOut> {
+        let missing = || Error::Usage("seeds need a folder: `--out DIR`".into());
+        let folder = self.out.as_ref().ok_or_else(missing)?;
+        // A seed spells its counts out, so it means the same under any fixed policy.
+        let layout = self.target.layout(Policy::CONTRACT)?;
+        let (mut seeds, mut left_out) = (BTreeMap::new(), LeftOut::new());
+        for Stored { path, file } in cases {
+            match layout.encode(&file.case) {
+                Ok(bytes) => _ = seeds.insert(format!("seed-{:016x}", xxh3_64(&bytes)), bytes),
+                Err(cause) => left_out.push(Error::file(path, cause)),
+            }
+        }
+        let count = counted(seeds.len() as u64, "seed");
+        write_all(folder, &Vec::from_iter(seeds), self.force)?;
+        say(format!("Wrote {count} to {}.", folder.display()))?;
         Ok(left_out)
     }
 

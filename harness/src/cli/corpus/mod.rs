@@ -2,12 +2,16 @@
 
 mod export;
 mod generate;
+mod import;
 mod merge;
 mod minimize;
 
 use super::{Exit, output};
+use crate::case::Size;
 use crate::error::{Error, Result};
+use crate::fuzz::Layout;
 use crate::show::one_line;
+use bloomcheck_oracle::Policy;
 
 /// Generate, minimize, merge, import and export folders of cases
 #[derive(clap::Subcommand)]
@@ -15,6 +19,7 @@ pub(super) enum Corpus {
     Generate(generate::Generate),
     Minimize(minimize::Minimize),
     Merge(merge::Merge),
+    Import(import::Import),
     Export(export::Export),
 }
 
@@ -24,10 +29,34 @@ impl Corpus {
             Corpus::Generate(generate) => generate.run(),
             Corpus::Minimize(minimize) => minimize.run(),
             Corpus::Merge(merge) => merge.run(),
+            Corpus::Import(import) => import.run(),
             Corpus::Export(export) => export.run(),
         }?;
         left_out.iter().for_each(output::complain);
         Ok(if left_out.is_empty() { Exit::Clean } else { Exit::NoVerdict })
+    }
+}
+
+/// How the fuzz target was built, on which the meaning of its bytes depends.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Fuzz target")]
+struct TargetArgs {
+    /// Its inputs choose their policy, as in the target `policies`
+    #[arg(long)]
+    any_policy: bool,
+    /// It has one fixed shape, with this many counters
+    #[arg(long, value_name = "N", requires = "k")]
+    m: Option<usize>,
+    /// And this many probes
+    #[arg(long, value_name = "N", requires = "m")]
+    k: Option<usize>,
+}
+
+impl TargetArgs {
+    fn layout(&self, policy: Policy) -> Result<Layout> {
+        let shape = self.m.zip(self.k);
+        shape.map(|(m, k)| Size::Shape { m, k }.checked()).transpose().map_err(Error::Usage)?;
+        Ok(Layout { policy: (!self.any_policy).then_some(policy), shape })
     }
 }
 

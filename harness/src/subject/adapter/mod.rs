@@ -3,7 +3,7 @@
 mod meter;
 mod process;
 mod remote;
-mod wire;
+pub(crate) mod wire;
 
 use super::hello::PROTOCOL;
 use super::{Hello, Subject};

@@ -1,0 +1,13 @@
+//! Built-in filters against the oracle, under the policy that each input chooses.
+
+#![no_main]
+
+use bloomcheck::{Fuzz, FuzzInput};
+use std::sync::LazyLock;
+
+static FILTERS: LazyLock<Vec<Fuzz>> =
+    LazyLock::new(|| bloomcheck_fuzz::chosen().into_iter().map(Fuzz::any_policy).collect());
+
+libfuzzer_sys::fuzz_target!(init: LazyLock::force(&FILTERS), |input: FuzzInput| {
+    FILTERS.iter().for_each(|filter| filter.run(input));
+});

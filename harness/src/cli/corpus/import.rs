@@ -1,0 +1,64 @@
+//! `bloomcheck corpus import`.
+
+use super::{LeftOut, TargetArgs, say};
+use crate::cli::args::{PolicyArgs, SubjectArgs};
+use crate::corpus::import::{decode, inputs, save_failure, save_whole};
+use crate::error::{Error, Result};
+use crate::run::{DEFAULT_OUT, interrupted};
+use crate::show::case_in_a_line;
+use bloomcheck_oracle::Sizing;
+use std::path::PathBuf;
+
+/// Turn libFuzzer's artifacts into cases: minimised on a subject, or whole without one
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  bloomcheck corpus import fuzz/artifacts/differential --impl non-atomic-remove
+  bloomcheck corpus import fuzz/corpus/policies --any-policy --out cases")]
+pub(in crate::cli) struct Import {
+    /// The fuzzer's files, and folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Where the cases are saved
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
+    out: PathBuf,
+    #[command(flatten)]
+    subject: SubjectArgs,
+    #[command(flatten)]
+    target: TargetArgs,
+    #[command(flatten)]
+    policy: PolicyArgs,
+}
+
+impl Import {
+    pub(super) fn run(self) -> Result<LeftOut> {
+        let layout = self.target.layout(self.policy.policy())?;
+        let subject = self.subject.is_given().then(|| self.subject.start()).transpose()?;
+        if subject.as_ref().is_some_and(|subject| subject.hello.sizing != Sizing::Shape) {
+            return Err(Error::Usage("a fuzzer's input needs a filter sized by m and k".into()));
+        }
+        let (mut left_out, mut any_saved) = (LeftOut::new(), false);
+        for path in inputs(&self.paths).collect::<Vec<_>>() {
+            if interrupted() {
+                return Err(Error::Interrupted);
+            }
+            let saved = match (decode(&path, layout), &subject) {
+                (Err(error), _) => {
+                    left_out.push(error);
+                    continue;
+                }
+                (Ok(case), None) => Ok((save_whole(&case, &self.out)?, case)),
+                (Ok(case), Some(subject)) => save_failure(&case, subject, &self.out)?
+                    .map(|finding| (finding.file.unwrap_or_default(), finding.case)),
+            };
+            any_saved |= saved.is_ok();
+            let outcome = saved.map_or_else(
+                |reason| format!("not imported, as {reason}"),
+                |(file, case)| format!("{} ({})", file.display(), case_in_a_line(&case)),
+            );
+            say(format!("{}: {outcome}", path.display()))?;
+        }
+        left_out.extend((!any_saved).then(|| Error::Usage("no case was imported".into())));
+        Ok(left_out)
+    }
+}

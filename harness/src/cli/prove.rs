@@ -1,0 +1,86 @@
+//! `bloomcheck prove`.
+
+use super::Exit;
+use super::args::{PolicyArgs, stop_in_order_on_ctrl_c};
+use super::output::{VerdictArgs, with_progress};
+use crate::error::{Error, Result};
+use crate::prove::MAX_STATES;
+use crate::record::Report;
+use crate::run::DEFAULT_OUT;
+use crate::subject::{Subject, builtins};
+use bloomcheck_impls::{Entry, Visitor};
+use bloomcheck_oracle::Filter;
+use std::hash::Hash;
+use std::path::PathBuf;
+
+/// Compare a filter with the oracle in every reachable state of one small shape
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  bloomcheck prove --impl correct --m 3 --k 2
+  bloomcheck prove --impl sparse --m 8 --k 3 --bits 2 --overflow wrap
+
+An adapter's state cannot be copied or compared. For a Rust type, use `bloomcheck::Prove`.")]
+pub(super) struct Prove {
+    /// A built-in counting filter (`bloomcheck list` shows them)
+    #[arg(long = "impl", value_name = "NAME")]
+    builtin: String,
+    /// The number of counters
+    #[arg(long, value_name = "N")]
+    m: usize,
+    /// The number of probes for an item
+    #[arg(long, value_name = "N")]
+    k: usize,
+    /// The most states to keep in memory
+    #[arg(long, value_name = "N", default_value_t = MAX_STATES)]
+    max_states: u32,
+    /// How many threads [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<usize>,
+    /// Where a finding is saved
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
+    out: PathBuf,
+    #[command(flatten)]
+    policy: PolicyArgs,
+    #[command(flatten)]
+    verdict: VerdictArgs,
+}
+
+impl Prove {
+    pub fn run(self) -> Result<Exit> {
+        let subject = builtins::named(&self.builtin)?.local();
+        let mut finder = Finder { name: &self.builtin, walk: None };
+        bloomcheck_impls::catalogue(&mut finder);
+        let walk = finder.walk.ok_or_else(|| {
+            Error::Usage(format!(
+                "{} has its own hashing and hidden state; use audit",
+                self.builtin
+            ))
+        })?;
+        let prove = crate::Prove::new(self.m, self.k).policy(self.policy.policy());
+        let mut prove = prove.max_states(self.max_states).out(self.out);
+        prove.settings.jobs = self.jobs;
+        prove.settings.known_failures.clone_from(&self.verdict.known_failures);
+        stop_in_order_on_ctrl_c();
+        self.verdict.deliver(&with_progress(&prove.settings.progress, || walk(&prove, &subject))?)
+    }
+}
+
+/// Finds the walk for the type of the built-in with this name.
+struct Finder<'a> {
+    name: &'a str,
+    walk: Option<fn(&crate::Prove, &Subject) -> Result<Report>>,
+}
+
+impl Visitor for Finder<'_> {
+    fn counting<F: Filter<Key = u64> + Clone + Eq + Hash + Send + Sync + 'static>(
+        &mut self,
+        entry: Entry,
+    ) {
+        if entry.name == self.name {
+            self.walk = Some(crate::Prove::run_on::<F>);
+        }
+    }
+
+    fn black_box<F: Filter + 'static>(&mut self, _: Entry) {}
+}
