@@ -3,6 +3,9 @@
 mod adapters;
 mod audit;
 mod check;
+mod corpus;
 mod eval;
 mod export;
+mod prove;
+mod replay;
 mod sandbox;

@@ -1,0 +1,150 @@
+//! `bloomcheck corpus`, but for the tests that it exports.
+
+use crate::export::Exported;
+use crate::sandbox::Sandbox;
+use serde_json::{Value, json};
+
+const ADD: &str = r#"{"m": 2, "k": 1, "ops": [["add", 1, 2]]}"#;
+
+/// The name and the text of each file.
+fn contents(sandbox: &Sandbox, folder: &str) -> Vec<(String, String)> {
+    let read = |name: String| (name.clone(), sandbox.read(format!("{folder}/{name}")));
+    sandbox.list(folder).into_iter().map(read).collect()
+}
+
+/// The faulty counting filters.
+fn faults(sandbox: &Sandbox) -> Vec<String> {
+    sandbox.run("corpus generate --out suite").exits(0);
+    let name = |file: &String| Some(file.strip_prefix("fault-")?.strip_suffix(".json")?.into());
+    sandbox.list("suite").iter().filter_map(name).collect()
+}
+
+#[test]
+fn a_seed_gives_the_same_bytes_and_overwrites_nothing_unasked() {
+    let sandbox = Sandbox::new();
+    for folder in ["a", "b", "a"] {
+        sandbox.run(&format!("corpus generate --seed 7 --out {folder}")).exits(0);
+    }
+    sandbox.run("corpus generate --seed 8 --out a").exits(2).complains("walk-01.json");
+    assert_eq!(contents(&sandbox, "a"), contents(&sandbox, "b"));
+    sandbox.run("corpus generate --seed 8 --out a --force").exits(0);
+    assert_ne!(contents(&sandbox, "a"), contents(&sandbox, "b"));
+}
+
+#[test]
+fn a_suite_tells_its_policy_from_the_contract() {
+    let followers = [
+        ("--overflow decrement", "non-sticky-saturation"),
+        ("--repeats each", "double-counted-positions"),
+        ("--removal partial", "non-atomic-remove"),
+        ("--removal blind", "blind-remove"),
+    ];
+    for (policy, follower) in followers {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("corpus generate {policy}")).exits(0);
+        sandbox.run(&format!("replay corpus --impl {follower}")).exits(0);
+        // At small k, this one follows the contract.
+        sandbox.run(&format!("replay corpus/fault-{follower}.json --impl capped-probes")).exits(1);
+    }
+}
+
+#[test]
+fn the_narrowest_and_widest_counters_have_suites() {
+    let sandbox = Sandbox::new();
+    sandbox.run("corpus generate --bits 1 --overflow wrap --out narrow").exits(0);
+    sandbox.run("corpus generate --bits 32 --out wide").exits(0).prints("Left out");
+    sandbox.run("replay narrow wide --impl sparse").exits(0);
+}
+
+#[test]
+fn each_fault_shows_in_the_results_and_last_counters_of_its_case() {
+    let sandbox = Sandbox::new();
+    for name in faults(&sandbox) {
+        let eval = format!("eval suite/fault-{name}.json");
+        let right = sandbox.run(&eval).exits(0).stdout;
+        assert_ne!(sandbox.run(&format!("{eval} --impl {name}")).stdout, right, "{name}");
+    }
+}
+
+#[test]
+fn a_minimized_suite_catches_every_fault_with_fewer_cases() {
+    let sandbox = Sandbox::new();
+    let faults = faults(&sandbox);
+    let whole = contents(&sandbox, "suite");
+    sandbox.run("corpus minimize suite").exits(2).complains("--in-place");
+    sandbox.run("corpus minimize suite --out few").exits(0);
+    assert_eq!(contents(&sandbox, "suite"), whole);
+    assert!(sandbox.list("few").len() < whole.len() / 2);
+    for name in faults {
+        sandbox.run(&format!("replay few --impl {name}")).exits(1);
+    }
+    sandbox.run("corpus minimize suite --in-place").exits(0);
+    assert_eq!(contents(&sandbox, "suite"), contents(&sandbox, "few"));
+}
+
+#[test]
+fn minimizing_in_place_deletes_only_what_it_can_judge_to_be_spare() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.json", ADD);
+    sandbox.write("in/b.json", ADD);
+    sandbox.write("in/bad.json", "[");
+    sandbox.write("in/black-box.json", r#"{"capacity": 2, "ops": [["add", "a"]]}"#);
+    sandbox.run("corpus minimize in ./in/a.json --in-place").exits(2).complains("bad.json");
+    assert_eq!(sandbox.list("in"), ["a.json", "bad.json", "black-box.json"]);
+}
+
+#[test]
+fn a_merge_drops_other_spellings_and_keeps_namesakes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a/case.json", ADD);
+    sandbox.write("b/again.json", r#"{"k": 1, "m": 2, "ops": [["add", "1"], ["add", 1]]}"#);
+    sandbox.write("b/bad.json", "{}");
+    sandbox.write("out/case.json", r#"{"m": 3, "k": 1, "ops": []}"#);
+    let ran = sandbox.run("corpus merge a b --out out").exits(2).complains("bad.json");
+    ran.prints("Added 1 case");
+    sandbox.run("corpus merge a --out out").exits(0).prints("Added 0 cases");
+    assert_eq!(sandbox.list("out"), ["case-2.json", "case.json"]);
+    assert_eq!(sandbox.read("out/case-2.json"), ADD);
+}
+
+#[test]
+fn four_shards_merged_equal_the_whole_run() {
+    for name in ["non-atomic-remove", "double-counted-positions", "non-sticky-saturation"] {
+        let sandbox = Sandbox::new();
+        let check = |rest: String| {
+            sandbox.run(&format!("check --impl {name} --cases 1000 --json {rest}")).exits(1).json()
+        };
+        let ops = |report: Value| report["ops_checked"].as_u64().unwrap();
+        let shards = (1..=4).map(|i| ops(check(format!("--shard {i}/4 --out shards/{i}"))));
+        assert_eq!(shards.sum::<u64>(), ops(check("--out whole".into())));
+        sandbox.run("corpus merge shards --out merged").exits(0);
+        assert_eq!(contents(&sandbox, "merged"), contents(&sandbox, "whole"));
+    }
+}
+
+#[test]
+fn an_artifact_becomes_a_case_and_then_a_test_that_fails() {
+    let sandbox = Sandbox::new();
+    sandbox.write("artifacts/crash-1", [0x23, 0x0a, 0x58, 0x41, 0x20, 0x05]);
+    sandbox.write("artifacts/crash-2", [0x00]);
+    sandbox.run("corpus import artifacts --impl correct").exits(2).complains("no case");
+    let import = sandbox.run("corpus import artifacts --impl non-sticky-saturation --out cases");
+    import.exits(0).prints("crash-2: not imported");
+    let replay = sandbox.run("replay cases --impl non-sticky-saturation --json").exits(1);
+    assert_eq!(replay.json()["findings"][0]["length"], 16);
+    let tests = Exported::new(&sandbox, "rust", "counting", "cases");
+    assert!(tests.failure("non-sticky").is_some() && tests.failure("none").is_none());
+}
+
+#[test]
+fn a_seed_imports_as_the_case_that_it_came_from() {
+    let sandbox = Sandbox::new();
+    let policy = json!({"bits": 2, "overflow": "wrap", "repeats": "each", "removal": "blind"});
+    let ops = json!([["add", "18446744073709551615", 300], ["has", 7]]);
+    sandbox.write("a.json", json!({"m": 1000, "k": 200, "policy": policy, "ops": ops}).to_string());
+    sandbox.run("corpus export a.json --to seeds").exits(2).complains("--out");
+    sandbox.run("corpus export a.json --to seeds --any-policy --out seeds").exits(0);
+    sandbox.run("corpus import seeds --any-policy --out back").exits(0);
+    sandbox.run("corpus merge a.json --out back").exits(0).prints("1 duplicate");
+    sandbox.run("corpus import a.json").exits(2).complains("case file");
+}
