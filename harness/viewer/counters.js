@@ -34,7 +34,8 @@ export function drawCounters(trace, at, sides, width) {
     return el("div", "band", el("div", "row-labels", ...labels), ...own);
   });
 
-  const board = el("div", classes({ board: true, paired, wrapped: bandCount > 1 }), ...bands);
+  const [wrapped, roomy] = [bandCount > 1, fit >= 2 * columns.length];
+  const board = el("div", classes({ board: true, paired, wrapped, roomy }), ...bands);
   return [
     counterCaption(frame),
     sideLine("oracle", sides[0], frame.oracle, false),
@@ -114,7 +115,9 @@ function counterCaption({ op, text, probes, differing, wrong_result }) {
 
 /** @param {string} role @param {Side} side @param {Row | undefined} row @param {boolean} wrong */
 function sideLine(role, { name, rules }, row, wrong) {
-  const silence = !row ? "the record ends before this op" : !row.counters && "its counters are hidden";
+  const silence = !row
+    ? "the record ends before this op"
+    : !row.counters && "its counters are hidden";
   const remark = row?.crash ? el("span", "crash", `crashed: ${row.crash}`) : silence || rules;
   const result = el("code", classes({ result: true, wrong }), row?.result);
   return el(

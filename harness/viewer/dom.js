@@ -40,7 +40,9 @@ export function styled(element, values) {
 
 /** The names whose value is true. @param {Record<string, unknown>} names */
 export function classes(names) {
-  return Object.keys(names).filter((name) => names[name]).join(" ");
+  return Object.keys(names)
+    .filter((name) => names[name])
+    .join(" ");
 }
 
 /** An element that the page is known to have. @param {string} selector @param {ParentNode} within */

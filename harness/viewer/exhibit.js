@@ -18,7 +18,7 @@ export function drawExhibit(exhibit, subject) {
     "summary",
     "",
     exhibitBadge(exhibit),
-    el("span", "headline", exhibit.summary),
+    el("span", "headline", ...withCode(exhibit.summary)),
     el("span", "muted", `${setup}, ${counted(trace.length, "op")}`),
   );
   const details = el("details", "exhibit", heading);
@@ -33,8 +33,9 @@ function exhibitBody({ advice, reproduced, rate, replay, file, case: { trace, js
   return el(
     "div",
     "body",
-    advice && el("p", "advice", advice),
-    reproduced && el("p", "muted", `Reproduced in ${reproduced.times} of ${reproduced.of} replays.`),
+    advice && el("p", "advice", ...withCode(advice)),
+    reproduced &&
+      el("p", "muted", `Reproduced in ${reproduced.times} of ${reproduced.of} replays.`),
     rate && drawRates([rate]),
     trace.length > 0
       ? new Player(trace, [{ name: "Oracle" }, { name: subject }]).element
@@ -42,6 +43,11 @@ function exhibitBody({ advice, reproduced, rate, replay, file, case: { trace, js
     replay ? copyable("Replay", replay) : file && copyable("File", file),
     json && copyable("Case", json),
   );
+}
+
+/** Sets what stands between backticks as code. @param {string} text */
+function withCode(text) {
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? el("code", "", part) : part));
 }
 
 /** @param {string} label @param {string} text */

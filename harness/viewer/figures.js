@@ -27,7 +27,9 @@ export function drawFigures({ held, load, theory, sides }) {
       const title = `${thousands(positives)} of ${thousands(lookups)} items that are not held`;
       return Object.assign(figure(`${role}-measured`, percent(positives / lookups)), { title });
     }),
-    row("Overflow events", ({ overflows }, role) => figure(`${role}-overflows`, thousands(overflows))),
+    row("Overflow events", ({ overflows }, role) =>
+      figure(`${role}-overflows`, thousands(overflows)),
+    ),
     row("False negatives right now", ({ false_negatives }, role) => {
       const count = figure(`${role}-false-negatives`, thousands(false_negatives));
       return el("span", classes({ "badge bad": false_negatives }), count);
@@ -55,7 +57,8 @@ export function drawHeld({ held, sides }, remove) {
       () => remove(word),
       el("bdi", "", word),
       copies > 1 && el("span", "muted", `×${thousands(copies)}`),
-      isLost(item) && el("b", "", lost[0] ? (lost[1] ? "lost by both" : "lost by the oracle") : "lost"),
+      isLost(item) &&
+        el("b", "", lost[0] ? (lost[1] ? "lost by both" : "lost by the oracle") : "lost"),
     );
     const losers = sides.filter((_, side) => lost[side]).map((side) => side.name);
     chip.title = `${losers.length > 0 ? `Reported absent by: ${losers.join(", ")}. ` : ""}Click to delete it.`;

@@ -14,7 +14,7 @@ const SIGN_WIDTH = 28;
  * @param {number} width
  * @param {(at: number) => void} seek
  */
-export function drawKeys({ frames, lanes, keys, moment }, at, width, seek) {
+export function drawKeys({ frames, lanes, keys, moment, refusals_known }, at, width, seek) {
   const now = frames[at];
   const roomy = frames.length * SIGN_WIDTH <= width;
   const signed = (/** @type {KeyFrame} */ frame) => roomy || frame === now || frame.op === moment;
@@ -29,6 +29,8 @@ export function drawKeys({ frames, lanes, keys, moment }, at, width, seek) {
     return element;
   };
 
+  const mostCopies = Math.max(2, ...frames.flatMap((frame) => frame.copies));
+  const held = frames.map((frame) => frame.held);
   const rows = lanes.map((key, lane) => {
     const counts = frames.map((frame) => frame.copies[lane]);
     const isLost = (/** @type {KeyFrame} */ frame) => lane === 0 && frame.lost;
@@ -40,10 +42,10 @@ export function drawKeys({ frames, lanes, keys, moment }, at, width, seek) {
     return el(
       "div",
       classes({ lane: true, gone: isLost(now), idle: copies === 0 }),
-      Object.assign(el("code", "key", key), { title: key }),
+      Object.assign(el("code", "key", `key ${key}`), { title: key }),
       track(
-        area("used", counts, (place) => !isLost(frames[place])),
-        area("lost", counts, (place) => isLost(frames[place])),
+        area("used", counts, mostCopies, (place) => !isLost(frames[place])),
+        area("lost", counts, mostCopies, (place) => isLost(frames[place])),
         ...signs,
       ),
       el("span", "state", state, copies > 1 && ` ×${thousands(copies)}`),
@@ -53,7 +55,7 @@ export function drawKeys({ frames, lanes, keys, moment }, at, width, seek) {
     "div",
     "lane total",
     el("span", "key", "keys held"),
-    track(area("all", frames.map((frame) => frame.held), () => true)),
+    track(area("all", held, Math.max(2, ...held), () => true)),
     el("span", "state", thousands(now.held)),
   );
 
@@ -75,6 +77,8 @@ export function drawKeys({ frames, lanes, keys, moment }, at, width, seek) {
       ["sign refused", "refused"],
     ]),
     keys > lanes.length && el("p", "hint", `Showing ${lanes.length} of ${thousands(keys)} keys.`),
+    !refusals_known &&
+      el("p", "hint", "Refusals are not on record, so every add is drawn as taken."),
   ];
 }
 
@@ -88,13 +92,13 @@ function opSign({ text, refused }, place) {
  * A staircase with a step for each frame that `includes` takes.
  * @param {string} kind
  * @param {number[]} counts
+ * @param {number} most The count that takes the full height.
  * @param {(place: number) => boolean} includes
  */
-function area(kind, counts, includes) {
-  const most = Math.max(1, ...counts);
+function area(kind, counts, most, includes) {
   const corners = counts.flatMap((count, place) => {
     // One copy among thousands must still show.
-    const height = count > 0 && includes(place) ? 15 + (85 * count) / most : 0;
+    const height = count > 0 && includes(place) ? 25 + (75 * count) / most : 0;
     return [place, place + 1].map((edge) => `${(100 * edge) / counts.length}% ${100 - height}%`);
   });
   const element = el("i", `area ${kind}`);

@@ -97,7 +97,9 @@ function drawSettings() {
   /** @param {string} label @param {boolean} faulty */
   const group = (label, faulty) => {
     const builtins = lab.builtins.filter((builtin) => builtin.faulty === faulty);
-    const options = builtins.map(({ name, about }) => Object.assign(new Option(name), { title: about }));
+    const options = builtins.map(({ name, about }) =>
+      Object.assign(new Option(name), { title: about }),
+    );
     return Object.assign(el("optgroup", "", ...options), { label });
   };
   fill(

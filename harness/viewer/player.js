@@ -6,7 +6,14 @@ import { button, el, fill, find, styled, thousands } from "./dom.js";
 import { drawKeys } from "./keys.js";
 
 /** @type {Record<string, string>} */
-const SHORTCUTS = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last", d: "jump" };
+const SHORTCUTS = {
+  Home: "first",
+  ArrowLeft: "back",
+  " ": "play",
+  ArrowRight: "next",
+  End: "last",
+  d: "jump",
+};
 // In milliseconds. A long case plays faster, so that it ends in about this time.
 const PLAY_TIME = 12_000;
 const SLOWEST_FRAME = 600;
@@ -120,7 +127,11 @@ export class Player {
         ? drawCounters(trace, at, this.#sides, width)
         : drawKeys(trace, at, width, (place) => this.seek(place))),
       framed < trace.length &&
-        el("p", "hint", `Stepping through ${framed} of ${thousands(trace.length)} ops: those near the ends and any fault, and an even spread.`),
+        el(
+          "p",
+          "hint",
+          `Stepping through ${framed} of ${thousands(trace.length)} ops: those near the ends and any fault, and an even spread.`,
+        ),
     );
   }
 }

@@ -13,7 +13,10 @@ export function drawRates(rates) {
 
   const sorted = rates.toSorted((a, b) => (b.promised ?? 0) - (a.promised ?? 0) || a.held - b.held);
   const rows = [...new Set(sorted.map(conditions))].map((label) =>
-    rateRow(sorted.filter((rate) => conditions(rate) === label), along),
+    rateRow(
+      sorted.filter((rate) => conditions(rate) === label),
+      along,
+    ),
   );
   const every = Math.ceil(decades / 5);
   const ticks = Array.from({ length: Math.floor(decades / every) + 1 }, (_, tick) => {

@@ -7,7 +7,13 @@ import { drawRates } from "./rates.js";
 
 /** @type {Record<string, string>} */
 const VERDICT_TONES = { pass: "good", fail: "bad", inconclusive: "unsure" };
-const PROFILE_FIELDS = { bits: "Counter bits", overflow: "Overflow", repeats: "Repeats", removal: "Removal", when_full: "When full" };
+const PROFILE_FIELDS = {
+  bits: "Counter bits",
+  overflow: "Overflow",
+  repeats: "Repeats",
+  removal: "Removal",
+  when_full: "When full",
+};
 /** @type {Record<string, string>} */
 const PROFILE_MEANINGS = {
   sticky: "a full counter stays full",
@@ -44,19 +50,35 @@ function findingsOf({ exhibits }) {
 function comparison(runs) {
   /** @type {[string, (run: Run, index: number) => Node | string | false | null | undefined][]} */
   const columns = [
-    ["Subject", (run, index) => Object.assign(el("a", "", subjectOf(run)), { href: `#subject-${index + 1}` })],
+    [
+      "Subject",
+      (run, index) => Object.assign(el("a", "", subjectOf(run)), { href: `#subject-${index + 1}` }),
+    ],
     ["Verdict", verdictBadge],
     ["Findings", findingKinds],
     ["Shortest", shortest],
     ["Ops checked", ({ result }) => result && thousands(result.ops_checked)],
     ...Object.entries(PROFILE_FIELDS).map(
-      ([field, name]) => /** @type {[string, (run: Run) => string | undefined]} */ ([name, (run) => run.result?.profile?.[field]?.toString()]),
+      ([field, name]) =>
+        /** @type {[string, (run: Run) => string | undefined]} */ ([
+          name,
+          (run) => run.result?.profile?.[field]?.toString(),
+        ]),
     ),
     ["Worst rate", worstRate],
   ];
   const used = columns.filter(([, cell]) => runs.some(cell));
-  const rows = runs.map((run, index) => used.map(([, cell]) => cell(run, index) || el("span", "muted", "–")));
-  return el("section", "card comparison", table(used.map(([name]) => name), rows));
+  const rows = runs.map((run, index) =>
+    used.map(([, cell]) => cell(run, index) || el("span", "muted", "–")),
+  );
+  return el(
+    "section",
+    "card comparison",
+    table(
+      used.map(([name]) => name),
+      rows,
+    ),
+  );
 }
 
 /** @param {Run} run */
@@ -83,9 +105,10 @@ function runSummary(run) {
   const [found, { result, exhibits }] = [findingsOf(run).length, run];
   const findings = found > 0 ? counted(found, "finding") : "no findings";
   if (!result) return (run.verdict ? `${findings} in ` : "") + counted(exhibits.length, "file");
-  const { command, ops_checked, cases, skipped, seed } = result;
+  const { command, ops_checked, cases, skipped, states, seed } = result;
   const parts = [
     `${findings} in ${counted(ops_checked, "op")}${cases > 0 ? ` of ${counted(cases, "case")}` : ""}`,
+    states && counted(states, "state"),
     skipped > 0 && `${thousands(skipped)} skipped`,
     ["check", "audit"].includes(command) && `seed ${seed}`,
   ];
@@ -97,15 +120,30 @@ function drawProfile(profile) {
   const fields = Object.entries(PROFILE_FIELDS).filter(([field]) => field in profile);
   const tiles = fields.map(([field, name]) => {
     const value = String(profile[field]);
-    return el("div", "", el("dt", "", name), el("dd", "", value, el("small", "", PROFILE_MEANINGS[value])));
+    return el(
+      "div",
+      "",
+      el("dt", "", name),
+      el("dd", "", value, el("small", "", PROFILE_MEANINGS[value])),
+    );
   });
-  const standing = profile.confirmed === true && "Under this policy, its counters matched the oracle’s op by op.";
-  return el("div", "", el("dl", "tiles", ...tiles), el("p", "hint", tiles.length > 0 ? standing : "Not established."));
+  const standing =
+    profile.confirmed === true && "Under this policy, its counters matched the oracle’s op by op.";
+  return el(
+    "div",
+    "",
+    el("dl", "tiles", ...tiles),
+    el("p", "hint", tiles.length > 0 ? standing : "Not established."),
+  );
 }
 
 /** @param {NonNullable<Result["tried"]>} tried */
 function drawTried(tried) {
-  const rows = tried.map(({ scenario, cases, ops }) => [scenario, thousands(cases), thousands(ops)]);
+  const rows = tried.map(({ scenario, cases, ops }) => [
+    scenario,
+    thousands(cases),
+    thousands(ops),
+  ]);
   const heading = el("summary", "", `Ops by scenario (${tried.length})`);
   return el("details", "tried", heading, table(["Scenario", "Cases", "Ops"], rows));
 }
@@ -120,11 +158,18 @@ function drawRun(run, index, runs) {
   const section = el(
     "section",
     "card run",
-    el("header", "", verdictBadge(run), el("h2", "", subjectOf(run)), el("span", "muted", runSummary(run))),
+    el(
+      "header",
+      "",
+      verdictBadge(run),
+      el("h2", "", subjectOf(run)),
+      el("span", "muted", runSummary(run)),
+    ),
     exhibits.length > 0 && el("div", "exhibits", ...exhibits),
     profile && part("Profile", drawProfile(profile)),
     rates && part("False-positive rate", drawRates(rates)),
-    notes.length > 0 && part("Notes", el("ul", "notes", ...notes.map((note) => el("li", "", note)))),
+    notes.length > 0 &&
+      part("Notes", el("ul", "notes", ...notes.map((note) => el("li", "", note)))),
     tried && drawTried(tried),
   );
   section.id = `subject-${index + 1}`;
@@ -134,7 +179,12 @@ function drawRun(run, index, runs) {
 /** @param {string[]} errors */
 function drawUnreadable(errors) {
   const list = el("ul", "notes", ...errors.map((error) => el("li", "", error)));
-  return el("section", "card unreadable", el("h2", "", `${counted(errors.length, "file")} could not be read`), list);
+  return el(
+    "section",
+    "card unreadable",
+    el("h2", "", `${counted(errors.length, "file")} could not be read`),
+    list,
+  );
 }
 
 /** @param {Report} report */

@@ -11,7 +11,8 @@
  *   subject?: Row, differing: number, wrong_result: boolean}} CounterFrame
  * @typedef {{name: string, rules?: string}} Side
  *
- * @typedef {Outline & {picture: "keys", lanes: string[], keys: number, frames: KeyFrame[]}} KeyTrace
+ * @typedef {Outline & {picture: "keys", lanes: string[], keys: number,
+ *   refusals_known: boolean, frames: KeyFrame[]}} KeyTrace
  * @typedef {{op: number, text: string, touched: number[], held: number, copies: number[],
  *   lost: boolean, refused: boolean, remark?: string}} KeyFrame
  */
@@ -20,7 +21,7 @@
  * @typedef {{keys: string, churned: boolean, held: number, lookups: number, positives: number,
  *   measured: number, low: number, high: number, promised: number | null}} Rate
  * @typedef {{command: string, seed: string, ops_checked: number, cases: number, skipped: number,
- *   notes: string[], profile?: Record<string, string | number | boolean>, rates?: Rate[],
+ *   states?: number, notes: string[], profile?: Record<string, string | number | boolean>, rates?: Rate[],
  *   tried?: {scenario: string, cases: number, ops: number}[]}} Result
  * @typedef {{finding?: boolean, known?: boolean, label: string, summary: string, advice?: string,
  *   reproduced?: {times: number, of: number}, rate?: Rate, file: string | null, replay?: string,

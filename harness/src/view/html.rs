@@ -28,7 +28,7 @@ pub(super) fn lab(data: &impl Serialize) -> String {
 
 fn page(body: &str, style: &str, script: &str, data: &impl Serialize) -> String {
     let (head, player) = (viewer!("head.html"), viewer!("player.html"));
-    let shared_style = viewer!("page.css", "player.css");
+    let shared_style = viewer!("page.css", "player.css", "counters.css", "keys.css");
     // The modules become one, so their imports are there only for the type checker.
     let modules = viewer!("dom.js", "counters.js", "keys.js", "player.js").lines();
     let lines = modules.chain(script.lines()).filter(|line| !line.starts_with("import "));

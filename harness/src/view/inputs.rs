@@ -112,13 +112,15 @@ impl Inputs {
         let (name, args, seen) = match subject.or(named.as_ref()) {
             None => (file.subject, file.subject_args, file.seen.ok_or(Fate::NotRun)),
             Some(subject) => {
-                let seen = match replay_file(subject, file.clone(), path)?.1 {
+                let (ops, status) = replay_file(subject, file.clone(), path)?;
+                let seen = match status {
                     // The counters are worth seeing past the op at which they part.
                     Status::Failed(found) if found.seen.evidence.is_some() => Ok(found.seen),
                     Status::Failed(found) => {
                         file.case = found.case;
                         Ok(found.seen)
                     }
+                    Status::Passed if ops == 0 => Err(Fate::Skipped("no op was run".into())),
                     Status::Passed => Err(Fate::Passed),
                     Status::Skipped(reason) => Err(Fate::Skipped(reason)),
                     Status::Unreadable(error) => return Err(error),

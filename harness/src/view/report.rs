@@ -105,6 +105,8 @@ fn counters(
         return None;
     }
     let evidence = seen.and_then(|seen| seen.evidence.as_ref());
+    // A file may have been edited since it was recorded.
+    let evidence = evidence.filter(|evidence| (1..=case.length()).contains(&evidence.op));
     let live = builtin.filter(|builtin| builtin.hello.objection(case).is_none());
     let beside = match (live.and_then(|builtin| Running::open(builtin, &case.setup)), evidence) {
         (Some(filter), _) => Beside::Live(filter),

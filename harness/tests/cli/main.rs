@@ -6,6 +6,8 @@ mod check;
 mod corpus;
 mod eval;
 mod export;
+mod lab;
 mod prove;
 mod replay;
+mod report;
 mod sandbox;

@@ -7,7 +7,9 @@ use crate::show;
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-const LANES: usize = 8;
+/// Up to here, every key gets a line of its own. Among more, only a few do.
+const ALL_SHOWN: usize = 8;
+const FEW: usize = 3;
 
 #[derive(Serialize)]
 pub(super) struct Frames {
@@ -15,6 +17,8 @@ pub(super) struct Frames {
     lanes: Vec<String>,
     /// How many different keys the case has.
     keys: usize,
+    /// Only the record of a lost key says which adds were refused.
+    refusals_known: bool,
     frames: Vec<Frame>,
 }
 
@@ -54,7 +58,7 @@ pub(in crate::view) fn timeline(case: &Case, seen: Option<&Seen>, frames: u64) -
     let mut frames = vec![Frame { copies: vec![0; lanes.len()], ..Frame::default() }];
     for (op, number) in case.ops().zip(1..) {
         let refused = refusals.contains(&number);
-        let mut remark = refused.then(|| "Refused, so it is not held.".to_owned());
+        let mut remark = refused.then(|| "The filter refuses it.".to_owned());
         match op {
             Op::Add(_) | Op::Merge(_) if !refused => {
                 op.keys().iter().for_each(|key| *held.entry(key).or_default() += 1);
@@ -71,14 +75,12 @@ pub(in crate::view) fn timeline(case: &Case, seen: Option<&Seen>, frames: u64) -
         }
         let event = match (lost.map(show::key), kind) {
             (Some(key), _) if number == length => {
-                Some(format!("It answers false, yet {key} is held."))
+                Some(format!("It answers false, yet key {key} is held."))
             }
             (Some(key), _) if moment == Some(number) => {
-                Some(format!("After this op, {key} is lost."))
+                Some(format!("After this op, key {key} is lost."))
             }
-            (None, Some(kind)) if moment == Some(number) => {
-                Some(format!("The {kind} finding is here."))
-            }
+            (None, Some(kind)) if moment == Some(number) => Some(ending(kind).into()),
             _ => None,
         };
         frames.push(Frame {
@@ -97,7 +99,16 @@ pub(in crate::view) fn timeline(case: &Case, seen: Option<&Seen>, frames: u64) -
         length,
         steps,
         moment,
-        picture: Picture::Keys(Frames { lanes, keys: keys.len(), frames }),
+        picture: Picture::Keys(Frames { lanes, keys: keys.len(), refusals_known: loses, frames }),
+    }
+}
+
+fn ending(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Crash => "The filter crashes.",
+        Kind::Hang => "The filter hangs.",
+        Kind::Memory => "The filter passes the memory cap.",
+        _ => "The filter goes wrong here.",
     }
 }
 
@@ -114,6 +125,6 @@ fn lanes<'a>(
         .chain(culprit)
         .chain(keys)
         .filter(|key| taken.insert(*key))
-        .take(LANES)
+        .take(if keys.len() <= ALL_SHOWN { ALL_SHOWN } else { FEW })
         .collect()
 }
