@@ -47,8 +47,8 @@ function figure(id, value) {
 export function drawHeld({ held, sides }, remove) {
   if (held.length === 0) return [el("li", "muted", "Nothing is held.")];
   const isLost = (/** @type {Held} */ item) => item.lost.includes(true);
-  // If not all fit, the lost ones come first.
-  const lostFirst = held.toSorted((a, b) => Number(isLost(b)) - Number(isLost(a)));
+  // If not all fit, the lost ones come first, and then the newest.
+  const lostFirst = held.toReversed().sort((a, b) => Number(isLost(b)) - Number(isLost(a)));
   const listed = held.length > ITEMS_LISTED ? lostFirst.slice(0, ITEMS_LISTED) : held;
   const items = listed.map((item) => {
     const { word, copies, lost } = item;

@@ -35,7 +35,10 @@ export function drawKeys({ frames, lanes, keys, moment, refusals_known }, at, wi
     const counts = frames.map((frame) => frame.copies[lane]);
     const isLost = (/** @type {KeyFrame} */ frame) => lane === 0 && frame.lost;
     const signs = frames.map(
-      (frame, place) => frame.touched.includes(lane) && signed(frame) && opSign(frame, place),
+      (frame, place) =>
+        frame.touched.includes(lane) &&
+        signed(frame) &&
+        opSign(frame, place, stair(counts[place], mostCopies)),
     );
     const copies = now.copies[lane];
     const state = isLost(now) ? "lost" : copies === 0 ? "not held" : "held";
@@ -82,10 +85,15 @@ export function drawKeys({ frames, lanes, keys, moment, refusals_known }, at, wi
   ];
 }
 
-/** @param {KeyFrame} frame @param {number} place */
-function opSign({ text, refused }, place) {
+/** It stands on its stair. @param {KeyFrame} frame @param {number} place @param {number} height */
+function opSign({ text, refused }, place, height) {
   const sign = refused ? "×" : OP_SIGNS[text.split(" ")[0]];
-  return styled(el("b", classes({ mark: true, refused }), sign), { place });
+  return styled(el("b", classes({ mark: true, refused }), sign), { place, height });
+}
+
+/** A height in percent. One copy among thousands must still show. @param {number} count @param {number} most */
+function stair(count, most) {
+  return count > 0 ? 25 + (75 * count) / most : 0;
 }
 
 /**
@@ -97,8 +105,7 @@ function opSign({ text, refused }, place) {
  */
 function area(kind, counts, most, includes) {
   const corners = counts.flatMap((count, place) => {
-    // One copy among thousands must still show.
-    const height = count > 0 && includes(place) ? 25 + (75 * count) / most : 0;
+    const height = includes(place) ? stair(count, most) : 0;
     return [place, place + 1].map((edge) => `${(100 * edge) / counts.length}% ${100 - height}%`);
   });
   const element = el("i", `area ${kind}`);

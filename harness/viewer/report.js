@@ -206,8 +206,12 @@ function drawReport({ version, runs, unreadable }) {
 }
 
 function openLinkedSubject() {
-  document.querySelector(":target .exhibit")?.setAttribute("open", "");
+  document
+    .getElementById(location.hash.slice(1))
+    ?.querySelector(".exhibit")
+    ?.setAttribute("open", "");
 }
 
 drawReport(pageData());
+openLinkedSubject();
 window.addEventListener("hashchange", openLinkedSubject);
