@@ -61,7 +61,7 @@ function highestCounter({ frames }) {
 /** @param {number} shown @param {number} m */
 function selection(shown, m) {
   if (shown === 0) return `All ${thousands(m)} counters are empty. They appear as ops touch them.`;
-  return `Showing ${shown} of ${thousands(m)} counters: those of this op, of the last ops, and any that differ.`;
+  return `Showing ${shown} of ${thousands(m)} counters, from among those that differ and those of this op and the last ops.`;
 }
 
 /**

@@ -18,7 +18,9 @@ export function drawExhibit(exhibit, subject) {
     "summary",
     "",
     exhibitBadge(exhibit),
-    el("span", "headline", ...withCode(exhibit.summary)),
+    exhibit.finding
+      ? el("span", "headline", ...withCode(exhibit.summary))
+      : el("span", "headline", exhibit.file, el("span", "muted", `: ${exhibit.summary}`)),
     el("span", "muted", `${setup}, ${counted(trace.length, "op")}`),
   );
   const details = el("details", "exhibit", heading);
@@ -29,7 +31,7 @@ export function drawExhibit(exhibit, subject) {
 }
 
 /** @param {Exhibit} exhibit @param {string} subject */
-function exhibitBody({ advice, reproduced, rate, replay, file, case: { trace, json } }, subject) {
+function exhibitBody({ advice, reproduced, rate, replay, case: { trace, json } }, subject) {
   return el(
     "div",
     "body",
@@ -40,7 +42,7 @@ function exhibitBody({ advice, reproduced, rate, replay, file, case: { trace, js
     trace.length > 0
       ? new Player(trace, [{ name: "Oracle" }, { name: subject }]).element
       : el("p", "muted", "The case has no ops: it only builds the filter."),
-    replay ? copyable("Replay", replay) : file && copyable("File", file),
+    replay && copyable("Replay", replay),
     json && copyable("Case", json),
   );
 }
