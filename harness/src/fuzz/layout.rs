@@ -23,9 +23,9 @@ pub(crate) struct Layout {
 struct Bytes<'a>(std::slice::Iter<'a, u8>);
 
 impl Bytes<'_> {
-    /// The lowest byte comes first.
+    /// The highest byte comes first, so that a short input can hold a large number.
     fn number(&mut self, bytes: u32) -> u64 {
-        (0..bytes).map(|at| u64::from(*self.0.next().unwrap_or(&0)) << (8 * at)).sum()
+        (0..bytes).fold(0, |high, _| high << 8 | u64::from(*self.0.next().unwrap_or(&0)))
     }
 }
 
@@ -69,8 +69,8 @@ impl Layout {
             Some(_) => return Err("the target has another shape"),
             None if (m - 2) >> M_BITS > 0 => return Err("the fuzzer's m is at most 2^20 + 1"),
             None => {
-                let [low, middle, high, ..] = (m - 2).to_le_bytes();
-                bytes.extend([0xff, M_BITS as u8, low, middle, high, (k - 1) as u8]);
+                let [.., high, middle, low] = (m - 2).to_be_bytes();
+                bytes.extend([0xff, M_BITS as u8, high, middle, low, (k - 1) as u8]);
             }
         }
         let mut last = 0;
@@ -134,7 +134,7 @@ fn encode_step(verb: Verb, times: u32, item: u64, last: u64, bytes: &mut Vec<u8>
     };
     bytes.push(item_code << 5 | if times > 1 { 7 << 2 } else { 0 } | verb_code);
     bytes.extend((times > 1).then_some((times - 1) as u8));
-    bytes.extend(&item.to_le_bytes()[..width]);
+    bytes.extend(&item.to_be_bytes()[8 - width..]);
 }
 
 /// Counters of more than 16 bits cannot be filled in the time that one input may take.
@@ -158,7 +158,7 @@ mod tests {
         let line = |bytes: &[u8]| case_in_a_line(&CONTRACT.decode(bytes));
         assert_eq!(line(&[0x00, 0x14, 0x01]), "m=2 k=1: add 0 x15, remove 0");
         assert_eq!(
-            line(&[0xff, 4, 12, 0, 0, 3, 0xdc, 7, 87, 0x42, 0x61, 0x88, 0xa0, 0x20]),
+            line(&[0xff, 4, 0, 0, 12, 3, 0xdc, 7, 87, 0x42, 0x61, 0x88, 0xa0, 0x20]),
             "m=14 k=4: add 87 x8, has 94, remove 9, add 93 x2, add 107, add 93"
         );
     }
