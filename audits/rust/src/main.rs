@@ -1,4 +1,4 @@
-//! Adapters for the published crates. The one argument is a row's name in `rows.json`.
+//! Adapters for the published crates. The one argument is a row's name in `rows.toml`.
 
 mod bloom;
 mod bloom_filters;
@@ -24,6 +24,6 @@ fn main() -> io::Result<()> {
         "qfilter-insert-duplicated" => serve::<qfilter::Subject<true>>(),
         "scalable-cuckoo-filter" => serve::<scalable_cuckoo_filter::Subject>(),
         "selectors" => serve::<selectors::Subject>(),
-        name => Err(io::Error::other(format!("no Rust row in rows.json is named '{name}'"))),
+        name => Err(io::Error::other(format!("no Rust row in rows.toml is named '{name}'"))),
     }
 }

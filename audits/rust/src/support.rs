@@ -1,17 +1,18 @@
 //! What several adapters need.
 
 use serde::{Serialize, de::DeserializeOwned};
-use siphasher::sip::SipHasher13;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, DefaultHasher, Hash};
 
-/// The algorithm of `RandomState`, with keys that can be chosen.
+/// The standard library's hasher, with a seed that can be chosen.
 pub struct Seeded(pub u64, pub u64);
 
 impl BuildHasher for Seeded {
-    type Hasher = SipHasher13;
+    type Hasher = DefaultHasher;
 
-    fn build_hasher(&self) -> SipHasher13 {
-        SipHasher13::new_with_keys(self.0, self.1)
+    fn build_hasher(&self) -> DefaultHasher {
+        let mut hasher = DefaultHasher::new();
+        (self.0, self.1).hash(&mut hasher);
+        hasher
     }
 }
 

@@ -1,6 +1,6 @@
 //! Says how far an audit got, and what was out of its reach.
 
-use super::search::{Harvest, Reach, TRIAL_TIME};
+use super::search::{Harvest, Reach};
 use super::sizes::Sizes;
 use crate::record::Report;
 use crate::show::{counted, thousands};
@@ -94,8 +94,7 @@ impl Coverage {
             (
                 !self.too_slow.is_empty(),
                 format!(
-                    "the rest of what took over {} s for one case ({})",
-                    TRIAL_TIME.as_secs(),
+                    "the rest of the scenarios in which it slowed to a crawl ({})",
                     self.too_slow.join(", ")
                 ),
             ),

@@ -8,10 +8,17 @@ use crate::error::Result;
 use crate::record::{Report, Verdict};
 use crate::run::Settings;
 use crate::show::{BAD, BOLD, GOOD, case_in_a_line, counted};
+use crate::subject::adapter::Caps;
 use crate::subject::builtins;
 use serde_json::json;
+use std::time::Duration;
 
-/// Check every built-in counting filter: the correct ones must agree, the faulty ones be caught
+/// The smallest filters show every built-in fault, so a black box gets about one stage of an audit.
+const AUDIT_CASES: u64 = 600;
+/// The built-ins that hang or eat memory do so at once, and waiting longer shows nothing more.
+const CAPS: Caps = Caps { time: Duration::from_millis(200), memory_mib: 64 };
+
+/// Run every built-in filter: the correct ones must pass, and the faulty ones be caught
 #[derive(clap::Args)]
 pub(super) struct Matrix {
     /// Print the results as one line of JSON
@@ -29,33 +36,40 @@ impl Matrix {
         check.settings = Settings { out: self.search.out.clone(), ..self.search.settings() };
         check.bounds = self.bounds.bounds();
         check.bounds.validate()?;
-        let (counting, black_boxes): (Vec<_>, Vec<_>) =
-            builtins::all().into_iter().partition(|b| b.counting);
-        let width = counting.iter().map(|builtin| builtin.entry.name.len()).max().unwrap_or(0);
+        let mut audit = crate::Audit::new();
+        audit.settings = Settings {
+            cases: Some(check.settings.cases.unwrap_or(u64::MAX).min(AUDIT_CASES)),
+            ..check.settings.clone()
+        };
+        let all = builtins::all();
+        let width = all.iter().map(|builtin| builtin.entry.name.len()).max().unwrap_or(0);
         let (mut reports, mut surprises) = (Vec::new(), Vec::new());
-        self.say(format!("{BOLD}{:width$}  verdict  ops  shortest case{BOLD:#}\n", "filter"))?;
-        for builtin in &counting {
-            let report = check.run_on(&builtin.local())?;
-            let expected =
-                if builtin.entry.fault.is_some() { Verdict::Fail } else { Verdict::Pass };
-            self.say(row(&report, report.verdict == expected, width))?;
-            surprises.extend((report.verdict != expected).then_some(report.verdict));
-            reports.push(report);
+        for group in all.chunk_by(|a, b| a.counting == b.counting) {
+            let title = if group[0].counting { "beside the oracle" } else { "as a black box" };
+            self.say(format!("{BOLD}{title:width$}  verdict    ops  shortest case{BOLD:#}\n"))?;
+            for builtin in group {
+                let subject = builtin.subject(CAPS)?;
+                let report =
+                    if builtin.counting { check.run_on(&subject) } else { audit.run_on(&subject) }?;
+                let expected =
+                    if builtin.entry.fault.is_some() { Verdict::Fail } else { Verdict::Pass };
+                self.say(row(&report, report.verdict == expected, width))?;
+                surprises.extend((report.verdict != expected).then_some(report.verdict));
+                reports.push(report);
+            }
+            self.say("\n".into())?;
         }
         let verdict = match surprises.first() {
             None => Verdict::Pass,
             Some(Verdict::Inconclusive) => Verdict::Inconclusive,
             Some(_) => Verdict::Fail,
         };
-        let faulty = counting.iter().filter(|builtin| builtin.entry.fault.is_some()).count();
+        let faulty = all.iter().filter(|builtin| builtin.entry.fault.is_some()).count();
+        let correct = all.len() - faulty;
         self.say(match surprises.len() {
-            0 => format!("\n{GOOD}All {} correct filters agree with the oracle, and all {faulty} faulty ones are caught.{GOOD:#}\n", counting.len() - faulty),
-            count => format!("\n{BAD}{} not as expected.{BAD:#}\n", counted(count as u64, "verdict")),
+            0 => format!("{GOOD}All {correct} correct filters pass, and all {faulty} faulty ones are caught.{GOOD:#}\n"),
+            count => format!("{BAD}{} not as expected.{BAD:#}\n", counted(count as u64, "verdict")),
         })?;
-        self.say(format!(
-            "The other {} built-ins are black boxes, for `bloomcheck audit`.\n",
-            black_boxes.len()
-        ))?;
         if self.json {
             output::print_json(&json!({"format": FORMAT, "verdict": verdict, "reports": reports}))?;
         }
@@ -70,6 +84,7 @@ impl Matrix {
 fn row(report: &Report, as_expected: bool, width: usize) -> String {
     let style = if as_expected { GOOD } else { BAD };
     let word = match (report.verdict, as_expected) {
+        (Verdict::Pass, true) if report.command == "audit" => "passes",
         (Verdict::Pass, true) => "agrees",
         (Verdict::Fail, true) => "caught",
         (Verdict::Pass, false) => "MISSED",
@@ -79,9 +94,9 @@ fn row(report: &Report, as_expected: bool, width: usize) -> String {
     let cases = report
         .findings
         .iter()
-        .map(|finding| format!("{:>3}  {}", finding.length, case_in_a_line(&finding.case)));
+        .map(|finding| format!("{:>5}  {}", finding.length, case_in_a_line(&finding.case)));
     let cases = match cases.collect::<Vec<_>>().join(&format!("\n{:1$}", "", width + 11)) {
-        none if none.is_empty() => format!("     none in {}", counted(report.ops_checked, "op")),
+        none if none.is_empty() => format!("       none in {}", counted(report.ops_checked, "op")),
         cases => cases,
     };
     format!("{:width$}  {style}{word:7}{style:#}  {cases}\n", report.subject)

@@ -98,7 +98,7 @@ impl<'a> Held<'a> {
     }
 
     /// Looks up every key that is held.
-    pub fn sweep(&mut self) -> Play {
+    fn sweep(&mut self) -> Play {
         let lookups: Vec<_> = self.keys().map(|key| Op::Has(key.clone()).times(1)).collect();
         self.play(lookups).map(drop)
     }

@@ -4,15 +4,14 @@ use crate::sandbox::{Ran, Sandbox};
 use serde_json::json;
 
 #[test]
-fn the_matrix_has_a_row_for_every_counting_built_in_and_saves_nothing() {
+fn the_matrix_has_a_row_for_every_built_in_and_saves_nothing() {
     let sandbox = Sandbox::new();
     let matrix = sandbox.run("matrix --cases 3000").exits(0);
     let list = sandbox.run("list --json").json();
-    let counting: Vec<_> =
-        list.as_array().unwrap().iter().filter(|row| row["black_box"] == false).collect();
-    assert!(counting.len() >= 22);
-    for builtin in counting {
-        let verdict = if builtin["fault"].is_null() { "agrees" } else { "caught" };
+    assert!(list.as_array().unwrap().len() >= 38);
+    for builtin in list.as_array().unwrap() {
+        let clean = if builtin["black_box"] == true { "passes" } else { "agrees" };
+        let verdict = if builtin["fault"].is_null() { clean } else { "caught" };
         let start = [builtin["name"].as_str().unwrap(), verdict];
         assert!(
             matrix.stdout.lines().any(|row| row.split_whitespace().take(2).eq(start)),

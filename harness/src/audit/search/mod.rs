@@ -20,15 +20,13 @@ use bloomcheck_oracle::Sizing;
 use fastrand::Rng;
 use plan::{SCENARIOS, Scenario, Script};
 use rates::MEASUREMENTS;
-use std::time::{Duration, Instant};
-use trial::{Over, Trial};
+use std::time::Instant;
+use trial::{Move, Over, Trial};
 
 /// A scenario gives way to the others after this many crashes in one stage, or fewer slow halts.
 const MOST_HALTS: u32 = 10;
 /// How many failures of one class a scenario passes on, the shortest first.
 const KEPT_OF_A_CLASS: usize = 2;
-/// Some filters slow down without end as copies or refusals pile up.
-pub(super) const TRIAL_TIME: Duration = Duration::from_secs(30);
 
 pub(super) struct Search<'a> {
     pub subject: &'a Subject,
@@ -92,19 +90,14 @@ impl Search<'_> {
             if self.workers.must_stop() || halts >= MOST_HALTS || harvest.too_slow {
                 break;
             }
-            let (before, start) = (held.ops(), Instant::now());
-            let end = self.play(&series, turn, number, &mut held, &mut harvest.reach).err();
-            harvest.too_slow = start.elapsed() > TRIAL_TIME && self.settings.time.is_none();
+            let before = held.ops();
+            let over = self.play(&series, turn, number, &mut held, &mut harvest.reach).err();
             self.settings.progress.advance(1, held.ops() - before);
-            *if matches!(end, Some(End::Declined)) {
-                &mut harvest.declined
-            } else {
-                &mut harvest.tried.cases
-            } += 1;
-            match end {
-                None | Some(End::Declined | End::Error(Error::Interrupted)) => {}
-                Some(End::Error(error)) => return Err(error),
-                Some(End::Failed(failure)) => {
+            let declined = matches!(over, Some(Over::Ended(End::Declined)));
+            *if declined { &mut harvest.declined } else { &mut harvest.tried.cases } += 1;
+            match over {
+                Some(Over::TooSlow) => harvest.too_slow = true,
+                Some(Over::Ended(End::Failed(failure))) => {
                     halts += match failure.class.kind() {
                         Kind::Crash => 1,
                         Kind::Hang => MOST_HALTS / 2,
@@ -113,6 +106,9 @@ impl Search<'_> {
                     };
                     keep(&mut harvest.failures, *failure);
                 }
+                Some(Over::Ended(End::Error(Error::Interrupted))) => break,
+                Some(Over::Ended(End::Error(error))) => return Err(error),
+                None | Some(Over::Spent | Over::Ended(End::Declined)) => {}
             }
         }
         harvest.tried.ops = held.ops();
@@ -126,7 +122,7 @@ impl Search<'_> {
         number: u64,
         held: &mut Held,
         reach: &mut Reach,
-    ) -> Result<(), End> {
+    ) -> Move {
         let hello = &self.subject.hello;
         let mut rng = Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(
             &number.to_le_bytes(),
@@ -147,15 +143,15 @@ impl Search<'_> {
         held.open(Setup::black_box(size, rng.u32(..)))?;
         reach.capacities.insert(capacity(size));
         let (capacity, ops) = self.scale(series, size, *capacities.end(), *ops);
-        let deadline = Instant::now() + self.settings.time.unwrap_or(TRIAL_TIME);
         let mut trial = Trial {
             hello: held.hello,
             keys: Keys::new(Style::draw(&mut rng), hello.takes_text(), &mut rng),
             rng,
             capacity,
             rechecks: matches!(series.scenario.play, Script::Moves(_)),
-            last_op: held.ops() + ops,
-            must_stop: &|| self.workers.must_stop() || Instant::now() > deadline,
+            ops: held.ops()..held.ops() + ops,
+            start: Instant::now(),
+            workers: self.workers,
             held,
             reach,
         };
@@ -163,10 +159,8 @@ impl Search<'_> {
             Script::Moves(play) => play(&mut trial),
             Script::Measurements => measurement.run(&mut trial),
         };
-        match played {
-            Ok(()) | Err(Over::Spent) => held.sweep(),
-            Err(Over::Ended(end)) => Err(end),
-        }
+        trial.rechecks = true;
+        if matches!(played, Ok(()) | Err(Over::Spent)) { trial.sweep() } else { played }
     }
 
     /// The load and the ops of a trial. The last stage fills whatever size it is given, and goes

@@ -4,12 +4,17 @@ use crate::audit::keys::Keys;
 use crate::case::{Key, Op, Outcome};
 use crate::judge::{End, Held, Judge};
 use crate::record::Rate;
+use crate::run::Workers;
 use crate::subject::Hello;
 use fastrand::Rng;
 use std::collections::BTreeSet;
+use std::ops::Range;
+use std::time::{Duration, Instant};
 
 /// The most ops between two looks at the budget and the clock.
-const CHUNK: usize = 2048;
+const CHUNK: usize = 512;
+/// Some filters slow down without end as they fill. A trial gets this long, and this for each op.
+const PATIENCE: (Duration, Duration) = (Duration::from_secs(8), Duration::from_micros(300));
 
 pub(super) struct Trial<'a, 'b> {
     pub held: &'a mut Held<'b>,
@@ -20,9 +25,10 @@ pub(super) struct Trial<'a, 'b> {
     pub capacity: usize,
     /// Held keys are looked up along the way. Without that, a lost key cannot cut a measurement short.
     pub rechecks: bool,
-    /// The judge's count of ops at which the trial ends.
-    pub last_op: u64,
-    pub must_stop: &'a dyn Fn() -> bool,
+    /// The values of the judge's count of ops between which the trial runs.
+    pub ops: Range<u64>,
+    pub start: Instant,
+    pub workers: &'a Workers,
     pub reach: &'a mut Reach,
 }
 
@@ -44,6 +50,7 @@ pub(in crate::audit) struct Reach {
 /// Why a scenario ends before its last line.
 pub(super) enum Over {
     Spent,
+    TooSlow,
     Ended(End),
 }
 
@@ -68,16 +75,26 @@ impl Reach {
 
 impl Trial<'_, '_> {
     pub fn ops_left(&self) -> u64 {
-        self.last_op.saturating_sub(self.held.ops())
+        self.ops.end.saturating_sub(self.held.ops())
+    }
+
+    fn watch_the_clock(&self) -> Move {
+        let earned = PATIENCE.1 * (self.held.ops() - self.ops.start) as u32;
+        match self.start.elapsed() > PATIENCE.0 + earned {
+            true => Err(Over::TooSlow),
+            false if self.workers.must_stop() => Err(Over::Spent),
+            false => Ok(()),
+        }
     }
 
     /// Runs each op `times` times in a row, and returns the results.
     pub fn play(&mut self, ops: impl IntoIterator<Item = Op>, times: u32) -> Move<Vec<Outcome>> {
         let (mut ops, mut outcomes) = (ops.into_iter().peekable(), Vec::new());
         while ops.peek().is_some() {
-            if self.ops_left() == 0 || (self.must_stop)() {
+            if self.ops_left() == 0 {
                 return Err(Over::Spent);
             }
+            self.watch_the_clock()?;
             let chunk = ops.by_ref().take(CHUNK.div_ceil(times.max(1) as usize));
             outcomes.extend(self.held.play(chunk.map(|op| op.times(times)))?);
         }
@@ -117,8 +134,14 @@ impl Trial<'_, '_> {
         Ok(present.map(|(key, _)| key.clone()).collect())
     }
 
+    /// Looks up every held key, even if that goes over the budget.
     pub fn sweep(&mut self) -> Move {
-        if self.rechecks { Ok(self.held.sweep()?) } else { Ok(()) }
+        let keys: Vec<_> = self.held.keys().filter(|_| self.rechecks).cloned().collect();
+        for keys in keys.chunks(CHUNK) {
+            self.watch_the_clock()?;
+            self.held.play(keys.iter().map(|key| Op::Has(key.clone()).times(1)))?;
+        }
+        Ok(())
     }
 
     /// Up to this many of the held keys, in random order.

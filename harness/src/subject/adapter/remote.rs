@@ -52,14 +52,18 @@ impl Remote {
         Ok(self.process.insert(process))
     }
 
+    /// Once one hang has been waited out, the search spends little time on the next.
+    fn is_hurried(&self) -> bool {
+        self.pace != Pace::Confirming && self.pool.has_hung.load(Relaxed)
+    }
+
     /// A filter that grows may do all of its earlier work again in one op, which is no hang.
     fn allowance(&self) -> Duration {
-        self.spent * 2
+        if self.is_hurried() { Duration::ZERO } else { self.spent * 2 }
     }
 
     fn op_limit(&self) -> Duration {
-        let hurried = self.pace != Pace::Confirming && self.pool.has_hung.load(Relaxed);
-        if hurried { self.pool.caps.time / 25 } else { self.pool.caps.time }
+        if self.is_hurried() { self.pool.caps.time / 25 } else { self.pool.caps.time }
     }
 
     /// One answer for each op. A halt here means that the process has gone.
