@@ -2,7 +2,7 @@
 
 use super::items;
 use super::recipe::{MOVES, Recipe};
-use crate::case::{Case, Key, Op, Setup, Step, push_step};
+use crate::case::{Case, Key, Op, Setup, Step};
 use bloomcheck_oracle::Policy;
 use fastrand::Rng;
 
@@ -97,10 +97,13 @@ pub(super) fn spell_out(recipe: &Recipe, policy: Policy) -> Case {
 
 impl Writer {
     #[inline]
-    fn push(&mut self, op: fn(Key) -> Op, slot: usize, times: u64) {
+    fn push(&mut self, op: impl Fn(Key) -> Op, slot: usize, times: u64) {
         let times = times.min(self.left);
         self.left -= times;
-        push_step(&mut self.steps, op(Key::Item(self.items[slot])).times(times as u32));
+        // Equal neighbours are left unjoined, since looking for them costs more than it saves.
+        if times > 0 {
+            self.steps.push(op(Key::Item(self.items[slot])).times(times as u32));
+        }
     }
 
     fn add(&mut self, slot: usize, times: u64) {

@@ -128,6 +128,7 @@ fn length(rng: &mut Rng, max_ops: u64, scale: u64) -> u64 {
     if scale < long_share {
         rng.u64(max_ops.div_ceil(2)..=max_ops)
     } else {
-        rng.u64(1..=max_ops.min(120))
+        // Every op is judged, so a case tests all of its shorter beginnings too.
+        max_ops.min(120)
     }
 }

@@ -62,8 +62,10 @@ pub(crate) fn minimise(judge: &mut dyn Judge, failure: Failure, effort: Effort) 
         Minimiser::reduce_repeats,
         Minimiser::merge_keys,
         Minimiser::reorder,
+        Minimiser::shift_repeats,
         Minimiser::try_small_shapes,
         Minimiser::lower_items,
+        Minimiser::try_one_op_fewer,
     ])
 }
 

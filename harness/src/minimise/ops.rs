@@ -70,6 +70,9 @@ impl Minimiser<'_> {
             while second < self.case().steps.len() && (few || second == first) {
                 let case = self.case().clone();
                 let (a, b) = (&case.steps[first], &case.steps[second]);
+                if first == second && self.round_down(&case, first)? {
+                    continue;
+                }
                 if first == second && a.times > 1 || a.op.verb() != b.op.verb() {
                     let (most, least) = (a.times.min(b.times), u32::from(first == second));
                     self.bisect(least.into(), most.into(), |this, left| {
@@ -84,6 +87,28 @@ impl Minimiser<'_> {
             first += 1;
         }
         Ok(())
+    }
+
+    /// A count that wraps fails at each multiple of a power of two, which bisection cannot follow.
+    fn round_down(&mut self, case: &Case, step: usize) -> Pass<bool> {
+        let times = case.steps[step].times;
+        let lowest_bit = 1 << times.trailing_zeros();
+        let mut steps = case.steps.clone();
+        steps[step].times = lowest_bit;
+        Ok((16..times).contains(&lowest_bit) && self.attempt(case.with_steps(steps))?)
+    }
+
+    /// Where two keys share the work, gives all of it but one op to the earlier.
+    pub(super) fn shift_repeats(&mut self) -> Pass {
+        let case = self.case().clone();
+        let pairs =
+            (1..case.steps.len().min(FEW)).flat_map(|from| (0..from).map(move |to| (from, to)));
+        let shifted = pairs.filter_map(|(from, to)| {
+            let mut steps = case.steps.clone();
+            steps[to].times += std::mem::replace(&mut steps[from].times, 1) - 1;
+            (steps[from].op.verb() == steps[to].op.verb()).then(|| case.with_steps(steps))
+        });
+        self.attempt_any(shifted).map(drop)
     }
 
     /// Gives two keys, or all, one name. Also turns a merge into plain adds.

@@ -6,6 +6,8 @@ use crate::generate::item_at;
 
 /// Shapes are tried one by one up to this `m + k`.
 const SMALL_RANK: usize = 12;
+/// The same, for a guess that seldom pays.
+const TINY_RANK: usize = 7;
 /// The most ways to fill in the items that are tried for one shape.
 const MAX_ASSIGNMENTS: u64 = 1500;
 
@@ -67,12 +69,30 @@ impl Minimiser<'_> {
     /// Keeps the verbs, and tries every item in every place, in each of the smallest shapes.
     pub(super) fn try_small_shapes(&mut self) -> Pass {
         let case = self.case().clone();
-        let Some((m, k)) = case.setup.shape().filter(|_| case.setup.seed.is_none()) else {
+        self.try_every_item(&case, SMALL_RANK.min(case.setup.size.rank().0))
+    }
+
+    /// In a slightly larger shape, one item may do the work of two. Only two ops are few enough to try
+    /// every way.
+    pub(super) fn try_one_op_fewer(&mut self) -> Pass {
+        let case = self.case().clone();
+        if case.length() != 3 {
             return Ok(());
-        };
+        }
+        for gone in 0..2 {
+            let ops = case.ops().enumerate().filter(|(place, _)| *place != gone);
+            self.try_every_item(
+                &case.with_steps(ops.map(|(_, op)| op.clone().times(1))),
+                TINY_RANK,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn try_every_item(&mut self, case: &Case, rank: usize) -> Pass {
         let (keys, ops) = (case.keys(), case.length());
-        for (m, k) in shapes(SMALL_RANK.min(m + k)) {
-            if self.attempt(reshape(&case, m, k, |item| item))? {
+        for (m, k) in shapes(rank) {
+            if self.attempt(reshape(case, m, k, |item| item))? {
                 return Ok(());
             } else if self.declined {
                 continue;

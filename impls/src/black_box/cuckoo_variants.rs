@@ -53,8 +53,6 @@ impl Variant for WrongBucket {
         "lost-key/add",
         "moves an evicted fingerprint to the next bucket, not its other one",
     );
-    // A misplaced ninth copy of one key would look like an overflow.
-    const DUPLICATES: bool = false;
 
     fn destination(table: &Table, evicted: Tag) -> usize {
         (evicted.bucket + 1) % table.buckets()

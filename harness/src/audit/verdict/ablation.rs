@@ -57,20 +57,12 @@ impl Judge for Ablating<'_> {
 
 /// The case without its least ordinary kind of op. Plain adds stand in for a merge.
 pub(super) fn without_trigger(failure: &Failure) -> Option<Case> {
-    let (
-        Class::Loss(
-            trigger @ (Trigger::Remove
-            | Trigger::RefusedAdd
-            | Trigger::Merge
-            | Trigger::Reload
-            | Trigger::Compact
-            | Trigger::AbsentRemove),
-        ),
-        Detail::Loss(loss),
-    ) = (&failure.class, &failure.detail)
-    else {
+    let (Class::Loss(trigger), Detail::Loss(loss)) = (&failure.class, &failure.detail) else {
         return None;
     };
+    if *trigger == Trigger::Add {
+        return None;
+    }
     let mut steps = Vec::new();
     for (op, number) in failure.case.ops().zip(1..) {
         match op {

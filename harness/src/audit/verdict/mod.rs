@@ -3,6 +3,7 @@
 mod ablation;
 mod advice;
 mod cause;
+mod suspect;
 
 use super::profile::Depth;
 use super::sizes::Sizes;
@@ -10,12 +11,13 @@ use crate::case::Op;
 use crate::error::{Error, Result};
 use crate::judge::{Class, Failure, Held, Judge, Trigger};
 use crate::minimise::{Effort, compare, polish, trim, without_lookups};
-use crate::record::{Cause, Kind, Report, Seen, confirm};
+use crate::record::{Cause, Kind, Report, confirm};
 use crate::run::Settings;
-use crate::show;
-use crate::subject::Subject;
-use ablation::{Ablating, without_trigger};
-use cause::{Culprit, cause, culprit, losses_with_other_keys, lost_key};
+use crate::subject::{Pace, Subject};
+use ablation::Ablating;
+use cause::{Culprit, culprit, lost_key};
+use std::sync::atomic::Ordering::Relaxed;
+use suspect::Suspect;
 
 /// Ops for trimming one case, and for polishing one. An op in this process is far cheaper.
 const TRIM: u64 = 100_000;
@@ -36,25 +38,6 @@ pub(super) struct Inquest<'a> {
     /// Failures that did not happen again.
     unconfirmed: Vec<Failure>,
     second_look_ops: u64,
-}
-
-/// A failure that has been trimmed and diagnosed.
-#[derive(Clone)]
-struct Suspect {
-    failure: Failure,
-    cause: Option<Cause>,
-    culprit: Option<Culprit>,
-}
-
-impl Suspect {
-    fn is_same_fault(&self, other: &Suspect) -> bool {
-        self.cause == other.cause
-            && (self.cause.is_some() || self.failure.class == other.failure.class)
-    }
-
-    fn blames(&self, trigger: Trigger) -> bool {
-        self.culprit.as_ref().is_some_and(|culprit| culprit.trigger == trigger)
-    }
 }
 
 impl<'a> Inquest<'a> {
@@ -153,7 +136,11 @@ impl<'a> Inquest<'a> {
             let vague = is_second_look
                 && self.judge.ops() - before >= effort.ops
                 && trimmed.case.steps.len() > 100;
-            if vague { None } else { Some(self.diagnose(trimmed)?) }
+            if vague {
+                None
+            } else {
+                Some(Suspect::diagnose(trimmed, &mut self.judge, self.depth)?)
+            }
         };
         self.second_look_ops += if is_second_look { self.judge.ops() - before } else { 0 };
         Ok(suspect)
@@ -186,15 +173,8 @@ impl<'a> Inquest<'a> {
         self.judge.plainest(failure)
     }
 
-    fn diagnose(&mut self, failure: Failure) -> Result<Suspect> {
-        let failure = self.judge.plainest(failure)?;
-        let culprit = culprit(&mut self.judge, &failure)?;
-        let cause = cause(&mut self.judge, &failure, culprit.as_ref(), self.depth)?;
-        Ok(Suspect { failure, cause, culprit })
-    }
-
     fn settle(&mut self, suspect: Suspect, report: &mut Report) -> Result<()> {
-        if self.is_explained(&suspect)? {
+        if suspect.is_explained(&self.reported, &mut self.judge)? {
             return Ok(());
         }
         let mut best = suspect.clone();
@@ -202,23 +182,22 @@ impl<'a> Inquest<'a> {
             let effort = self.effort(POLISH, &suspect.failure);
             let polished =
                 polish(&mut self.judge, suspect.failure.clone(), effort, self.sizes.all())?;
-            let polished = self.diagnose(polished)?;
+            let polished = Suspect::diagnose(polished, &mut self.judge, self.depth)?;
             // A shorter case may show the cause where the longer one did not.
             if polished.is_same_fault(&suspect) || suspect.cause == Some(Cause::Unknown) {
                 best = polished;
             }
-            if self.is_explained(&best)? {
+            if best.is_explained(&self.reported, &mut self.judge)? {
                 return Ok(());
             }
         }
         let forms = [&best, &suspect];
-        let explain = |form: &Failure, seen| {
-            explain(forms[usize::from(form.case != best.failure.case)], seen)
-        };
+        let explain =
+            |form: &Failure, seen| forms[usize::from(form.case != best.failure.case)].explain(seen);
         let (judge, out) = (&mut self.judge.held, self.settings.out.as_deref());
         let finding =
             confirm(self.subject, judge, &forms.map(|form| &form.failure), &explain, out)?;
-        judge.set_pace(crate::subject::Pace::Batches);
+        judge.set_pace(Pace::Batches);
         match finding {
             Some(finding) => {
                 report.findings.push(finding);
@@ -226,66 +205,8 @@ impl<'a> Inquest<'a> {
             }
             None => self.unconfirmed.push(suspect.failure),
         }
-        self.settings
-            .progress
-            .findings
-            .store(report.findings.len() as u64, std::sync::atomic::Ordering::Relaxed);
+        self.settings.progress.findings.store(report.findings.len() as u64, Relaxed);
         Ok(())
-    }
-
-    /// Whether a fault that has been reported accounts for this one.
-    ///
-    /// Any op shifts a filter's luck, so a case may need its reload, say, only to meet a fault in
-    /// add. With other keys, such a case fails as often without the reload as with it.
-    fn is_explained(&mut self, suspect: &Suspect) -> Result<bool> {
-        if self.reported.iter().any(|known| known.is_same_fault(suspect)) {
-            return Ok(true);
-        }
-        let (Class::Loss(trigger), true) =
-            (&suspect.failure.class, self.reported.iter().any(|known| known.cause.is_some()))
-        else {
-            return Ok(false);
-        };
-        let case = &suspect.failure.case;
-        let draws = (40_000 / case.length()).clamp(8, 200);
-        let same_culprit = suspect
-            .culprit
-            .as_ref()
-            .is_none_or(|culprit| self.reported.iter().any(|known| known.blames(culprit.trigger)));
-        if suspect.cause == Some(Cause::Unknown) {
-            return Ok(
-                same_culprit && losses_with_other_keys(&mut self.judge, case, draws)? * 2 < draws
-            );
-        }
-        let Some(plainer) =
-            without_trigger(&suspect.failure).filter(|_| *trigger > Trigger::Remove)
-        else {
-            return Ok(false);
-        };
-        let with = losses_with_other_keys(&mut self.judge, case, draws)?;
-        let without = losses_with_other_keys(&mut self.judge, &plainer, draws)?;
-        let makes_a_difference = with > without * 4;
-        Ok(match suspect.blames(*trigger) {
-            true => without > 0 && !makes_a_difference,
-            false => same_culprit && !(makes_a_difference && with >= 8),
-        })
-    }
-}
-
-fn explain(suspect: &Suspect, seen: Seen) -> Seen {
-    let summary = match &suspect.culprit {
-        Some(culprit) => {
-            let refused = if culprit.trigger == Trigger::RefusedAdd { "the refused " } else { "" };
-            format!("{} after {refused}`{}`", seen.summary, show::op(&culprit.op))
-        }
-        None => seen.summary.clone(),
-    };
-    Seen {
-        summary,
-        cause: suspect.cause,
-        advice: Some(advice::advice(seen.kind, suspect.cause).into()),
-        lost_at: suspect.culprit.as_ref().map(|culprit| culprit.number),
-        ..seen
     }
 }
 
