@@ -13,8 +13,8 @@ use crate::subject::builtins;
 use serde_json::json;
 use std::time::Duration;
 
-/// The smallest filters show every built-in fault, so a black box gets about one stage of an audit.
-const AUDIT_CASES: u64 = 600;
+/// The smallest filters show every built-in fault, so a black box gets only the start of an audit.
+const AUDIT_CASES: u64 = 100;
 /// The built-ins that hang or eat memory do so at once, and waiting longer shows nothing more.
 const CAPS: Caps = Caps { time: Duration::from_millis(200), memory_mib: 64 };
 
@@ -32,7 +32,7 @@ pub(super) struct Matrix {
 
 impl Matrix {
     pub fn run(self) -> Result<Exit> {
-        let mut check = crate::Check::new();
+        let mut check = crate::Check::new().fail_fast();
         check.settings = Settings { out: self.search.out.clone(), ..self.search.settings() };
         check.bounds = self.bounds.bounds();
         check.bounds.validate()?;

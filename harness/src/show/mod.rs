@@ -90,12 +90,17 @@ pub(crate) fn case_in_a_line(case: &Case) -> String {
         1 => op(&step.op),
         times => format!("{} x{times}", op(&step.op)),
     };
-    let steps: Vec<_> = case.steps.iter().take(6).map(step).collect();
+    let mut room = 60;
+    let fits = |step: &String| {
+        room -= step.len() as isize + 2;
+        room > 0
+    };
+    let steps: Vec<_> = case.steps.iter().map(step).take_while(fits).collect();
     format!(
         "{}: {}{}",
         case.setup.size,
         steps.join(", "),
-        if case.steps.len() > 6 { ", ..." } else { "" }
+        if case.steps.len() > steps.len() { ", ..." } else { "" }
     )
 }
 

@@ -18,8 +18,21 @@ fn the_matrix_has_a_row_for_every_built_in_and_saves_nothing() {
             "{start:?}"
         );
     }
-    assert!(!matrix.stdout.contains("\n "), "one fault gave two findings:\n{}", matrix.stdout);
     assert_eq!(sandbox.list("."), [""; 0]);
+}
+
+#[test]
+fn one_fault_is_one_finding() {
+    let sandbox = Sandbox::new();
+    let list = sandbox.run("list --json").json();
+    let faulty = list
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|row| row["black_box"] == false && !row["fault"].is_null());
+    for name in faulty.map(|builtin| builtin["name"].as_str().unwrap()) {
+        sandbox.run(&format!("check --cases 3000 --impl {name}")).exits(1).prints("\n1 finding in");
+    }
 }
 
 #[test]
