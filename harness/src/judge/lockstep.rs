@@ -212,10 +212,7 @@ impl<'a> Lockstep<'a> {
         let mut before = Model::new(&case.setup);
         let mut left = found.op - 1;
         for steps in case.steps.chunks(BLOCK) {
-            // A case of one block has left its table behind.
-            if case.steps.len() >= BLOCK {
-                self.fill_table(&before, steps)?;
-            }
+            self.fill_table(&before, steps)?;
             for (step, &slot) in steps.iter().zip(&self.table.slot_of_step) {
                 for _ in 0..left.min(step.times.into()) {
                     before.apply(&step.op, &self.table.positions[slot]);
@@ -273,7 +270,6 @@ impl Judge for Lockstep<'_> {
                     let ops = self.ops;
                     (found, model) = self.locate(case, found, model);
                     self.ops = ops;
-                    self.fill_table(&model, &case.steps[..case.steps.len().min(BLOCK)])?;
                 }
                 self.explain(case.prefix(found.op), found, &model)?
             }

@@ -18,10 +18,12 @@ use width::{Limit, MOST_BITS, Trip};
 /// How many copies of a typical key a roomy filter can hold without loss.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Depth {
-    /// The subject forbids duplicates, or halted.
+    /// The subject forbids duplicates, halted, or did not keep even one copy.
     Untested,
     OneCopy,
-    /// Past some number, removes lose the key.
+    /// Past the top of a counter, removes lose the key.
+    Counted,
+    /// The same, past some other number, such as the slots that a key can use.
     Limited,
     /// At some number, adds alone lose the key.
     Wraps,
@@ -66,7 +68,13 @@ impl Portrait {
         let Some(limit) = result(bench.limit(sizes.like(2000, 0.1)))? else { return Ok(()) };
         self.depth = match limit {
             Some(Limit { bits: 1, trip: Trip::Off(Overflow::Decrement), .. }) => Depth::OneCopy,
-            Some(Limit { trip: Trip::Off(Overflow::Decrement), .. }) => Depth::Limited,
+            Some(Limit { trip: Trip::Off(Overflow::Decrement), is_sharp, .. }) => {
+                if is_sharp {
+                    Depth::Counted
+                } else {
+                    Depth::Limited
+                }
+            }
             Some(Limit { trip: Trip::Off(Overflow::Wrap), .. }) => Depth::Wraps,
             _ => Depth::Ample,
         };
@@ -154,13 +162,17 @@ impl Bench<'_> {
         let wanted = capacity(size) * 64;
         self.open(size)?;
         let count = wanted.min(100_000);
-        if self.fill(count)?.len() < count {
+        let held = self.fill(count)?;
+        if held.len() < count {
             return Ok(WhenFull::Refuses);
         }
         let sample = self.keys.take(1000);
         match self.select(Op::Has, &sample, Outcome::Yes)?.len() {
             500.. => Ok(WhenFull::Degrades),
-            ..100 if count == wanted => Ok(WhenFull::Grows),
+            // A filter that drops keys stays just as empty as one that grows.
+            ..100 if count == wanted && self.select(Op::Has, &held, Outcome::No)?.is_empty() => {
+                Ok(WhenFull::Grows)
+            }
             _ => Err(Void::Balked),
         }
     }

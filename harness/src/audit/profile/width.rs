@@ -22,7 +22,7 @@ pub(super) enum Trip {
 pub(super) struct Limit {
     pub bits: u32,
     pub trip: Trip,
-    /// Another key had the same trip there, and an exact one just below.
+    /// Another key had the same trip there, and not just below.
     pub is_sharp: bool,
 }
 
@@ -50,10 +50,12 @@ impl Bench<'_> {
                 break;
             }
             let trip = self.trip(size, &key, 1 << bits)?;
-            if let Trip::Off(rule) = trip {
+            if bits == 1 && trip == Trip::Off(Overflow::Wrap) && self.trip(size, &key, 1)? == trip {
+                return Err(Void::Balked);
+            } else if let Trip::Off(rule) = trip {
                 let first_off = (1 << bits) - u32::from(rule == Overflow::Sticky);
                 let is_sharp = bits > 1
-                    && self.trip(size, &other, first_off - 1)? == Trip::Exact
+                    && self.trip(size, &other, first_off - 1)? != trip
                     && self.trip(size, &other, first_off)? == trip;
                 return Ok(Some(Limit { bits, trip, is_sharp }));
             } else if trip == Trip::Refused {

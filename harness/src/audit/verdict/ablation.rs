@@ -6,7 +6,10 @@ use crate::judge::{Class, Detail, Failure, Held, Judge, Ruling, Trigger};
 use crate::subject::Pace;
 
 /// Runs that a subject with its own randomness gets to show a loss.
-pub(super) const CHANCES: usize = 8;
+const CHANCES: usize = 8;
+/// Two forms of such a subject's case are compared until one has this many losses, or ops.
+const COMPARED_LOSSES: usize = 16;
+const COMPARED_OPS: u64 = 20_000;
 
 /// A judge whose losses are always in their plainest form. So a minimiser that works with it
 /// cannot slide from one fault to another while an idle op keeps the class the same.
@@ -35,6 +38,29 @@ impl Ablating<'_> {
             }
         }
         Ok(failure)
+    }
+
+    /// A rare loss may stay away from a few runs without its trigger by chance. So the case is run
+    /// with and without it in turn, and the counts of losses are compared.
+    pub fn surely_plainest(&mut self, failure: Failure) -> Result<Failure> {
+        let failure = self.plainest(failure)?;
+        let Some(without) = without_trigger(&failure).filter(|_| self.unsteady) else {
+            return Ok(failure);
+        };
+        let (mut losses, mut plainer) = (0, Vec::new());
+        for _ in 0..(COMPARED_OPS / failure.case.length()).min(1000) {
+            losses += usize::from(self.held.judge(&failure.case)?.failure().is_some());
+            plainer.extend(self.held.judge(&without)?.failure().filter(|other| {
+                matches!(other.class, Class::Loss(_)) && other.class < failure.class
+            }));
+            if losses == COMPARED_LOSSES {
+                break;
+            }
+        }
+        match plainer.len() * 4 >= losses.max(1) {
+            true => self.surely_plainest(plainer.swap_remove(0)),
+            false => Ok(failure),
+        }
     }
 }
 

@@ -8,6 +8,8 @@ use crate::judge::{Class, Detail, Failure, Judge, Trigger};
 use crate::minimise::rename;
 use crate::record::Cause;
 
+const STRANGERS: usize = 5000;
+
 /// The op after which the lost key was first absent.
 #[derive(Clone, Debug)]
 pub(super) struct Culprit {
@@ -58,7 +60,7 @@ pub(super) fn cause(
         },
         (_, Some(Op::Remove(_))) if one_key => match depth {
             Depth::OneCopy => Cause::Collision,
-            Depth::Limited | Depth::Wraps => Cause::Overflow,
+            Depth::Counted | Depth::Limited | Depth::Wraps => Cause::Overflow,
             Depth::Ample | Depth::Untested => Cause::Unknown,
         },
         (_, Some(Op::Remove(removed))) => cause_among_keys(judge, failure, removed, depth)?,
@@ -73,8 +75,12 @@ fn cause_among_keys(
     depth: Depth,
 ) -> Result<Cause> {
     let (case, lost) = (&failure.case, lost_key(failure));
-    let pair = [Op::Add(lost.clone()), Op::Add(removed.clone()), Op::Remove(removed.clone())];
-    if lost != removed && judge.loses(&case.with_steps(pair.map(|op| op.times(1))))?.is_some() {
+    if lost != removed && judge.loses(&visits(case, lost, [removed.clone()]))?.is_some() {
+        return Ok(Cause::Collision);
+    }
+    // With unseeded hashing, the two keys will not meet again, but one of many others will.
+    let strangers = (1 << 40..).take(STRANGERS).map(Key::Item);
+    if judge.unsteady && case.length() < 1000 && judge.loses(&visits(case, lost, strangers))?.is_some() {
         return Ok(Cause::Collision);
     }
     if depth != Depth::Ample && depth != Depth::OneCopy && needs_a_pile(judge, case, lost)? {
@@ -98,9 +104,14 @@ fn needs_a_pile(judge: &mut Ablating, case: &Case, lost: &Key) -> Result<bool> {
         return Ok(false);
     }
     let removed = case.ops().filter(|op| op.verb() == Verb::Remove).filter_map(Op::key);
-    let in_and_out = removed.flat_map(|key| [Op::Add(key.clone()), Op::Remove(key.clone())]);
-    let ops = [Op::Add(lost.clone())].into_iter().chain(in_and_out);
-    Ok(judge.loses(&case.with_steps(ops.map(|op| op.times(1))))?.is_none())
+    Ok(judge.loses(&visits(case, lost, removed.cloned()))?.is_none())
+}
+
+/// One key stays, while each of the others is added and removed at once.
+fn visits(case: &Case, resident: &Key, visitors: impl IntoIterator<Item = Key>) -> Case {
+    let in_and_out = visitors.into_iter().flat_map(|key| [Op::Add(key.clone()), Op::Remove(key)]);
+    let ops = [Op::Add(resident.clone())].into_iter().chain(in_and_out);
+    case.with_steps(ops.map(|op| op.times(1)))
 }
 
 /// Whether a filter that holds only the one key reports the other present.

@@ -174,7 +174,7 @@ impl<'a> Inquest<'a> {
     }
 
     fn settle(&mut self, suspect: Suspect, report: &mut Report) -> Result<()> {
-        if suspect.is_explained(&self.reported, &mut self.judge)? {
+        if suspect.is_explained(&self.reported, &mut self.judge, self.depth)? {
             return Ok(());
         }
         let mut best = suspect.clone();
@@ -187,7 +187,7 @@ impl<'a> Inquest<'a> {
             if polished.is_same_fault(&suspect) || suspect.cause == Some(Cause::Unknown) {
                 best = polished;
             }
-            if best.is_explained(&self.reported, &mut self.judge)? {
+            if best.is_explained(&self.reported, &mut self.judge, self.depth)? {
                 return Ok(());
             }
         }

@@ -20,7 +20,7 @@ pub(super) struct Suspect {
 impl Suspect {
     /// The failure's case must have been trimmed.
     pub fn diagnose(failure: Failure, judge: &mut Ablating, depth: Depth) -> Result<Suspect> {
-        let failure = judge.plainest(failure)?;
+        let failure = judge.surely_plainest(failure)?;
         let culprit = culprit(judge, &failure)?;
         let cause = cause(judge, &failure, culprit.as_ref(), depth)?;
         Ok(Suspect { failure, cause, culprit })
@@ -36,7 +36,12 @@ impl Suspect {
     }
 
     /// Whether one of the faults that have been reported accounts for this one.
-    pub fn is_explained(&self, reported: &[Suspect], judge: &mut Ablating) -> Result<bool> {
+    pub fn is_explained(
+        &self,
+        reported: &[Suspect],
+        judge: &mut Ablating,
+        depth: Depth,
+    ) -> Result<bool> {
         if reported.iter().any(|known| known.is_same_fault(self)) {
             return Ok(true);
         }
@@ -56,6 +61,7 @@ impl Suspect {
             (Some(Cause::Collision), _) => {
                 Ok(adds_drop_entries && case.ops().filter(|op| op.verb() == Verb::Add).count() > 2)
             }
+            (Some(Cause::Overflow), _) => Ok(adds_drop_entries && depth == Depth::Limited),
             // What happens whatever the keys is no unlucky form of something else.
             (Some(Cause::Unknown), _) => {
                 Ok(has_familiar_culprit && losses_with_other_keys(judge, case, draws)? * 2 < draws)
