@@ -5,8 +5,9 @@ use super::recipe::{MOVES, Recipe};
 use crate::case::{Case, Key, Op, Setup, Step};
 use bloomcheck_oracle::Policy;
 use fastrand::Rng;
+use std::iter::{once_with, repeat_n};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Move {
     Add,
     /// Whether or not the item is held.
@@ -60,19 +61,18 @@ pub(super) fn spell_out(recipe: &Recipe, policy: Policy) -> Case {
     for slot in 0..recipe.hot_items {
         writer.items[slot] = items::draw(&mut writer.rng, m, k, &writer.items[..slot]);
     }
+    let mut moves = Vec::with_capacity(160);
     // Adds are never turned off: without them there is nothing to get wrong.
-    let mut total = 1;
-    let bounds: [u32; MOVES] = std::array::from_fn(|index| {
-        total += u32::from(recipe.weights[index] * BIAS[index]);
-        total
-    });
+    moves.push(Move::Add);
+    for index in 0..MOVES {
+        moves.extend(repeat_n(ALL[index], usize::from(recipe.weights[index] * BIAS[index])));
+    }
     while writer.left > 0 {
-        let roll = writer.rng.u32(..total);
-        let slot = writer.rng.usize(..recipe.hot_items);
-        match ALL[bounds.iter().filter(|&&bound| bound <= roll).count()] {
-            Move::Add => writer.add(slot, 1),
-            Move::Remove => writer.remove(slot, 1),
-            Move::Has => writer.push(Op::Has, slot, 1),
+        let roll = writer.rng.u64(..);
+        let below = |bits: u64, end: usize| (((bits & 0xffff_ffff) * end as u64) >> 32) as usize;
+        let slot = below(roll, recipe.hot_items);
+        match moves[below(roll >> 32, moves.len())] {
+            single @ (Move::Add | Move::Remove | Move::Has) => writer.single(single, slot),
             Move::Fill => writer.fill(slot),
             Move::Drain => writer.drain(slot),
             Move::Wave => {
@@ -102,8 +102,22 @@ impl Writer {
         self.left -= times;
         // Equal neighbours are left unjoined, since looking for them costs more than it saves.
         if times > 0 {
-            self.steps.push(op(Key::Item(self.items[slot])).times(times as u32));
+            // Unlike `push`, this builds the step in place.
+            let item = self.items[slot];
+            self.steps.extend(once_with(|| op(Key::Item(item)).times(times as u32)));
         }
+    }
+
+    /// Most moves are one of these, at random. Written so, they need no branch to tell them apart.
+    fn single(&mut self, which: Move, slot: usize) {
+        let (adds, removes) = (which == Move::Add, which == Move::Remove);
+        self.held[slot] = (self.held[slot] + u64::from(adds)).saturating_sub(removes.into());
+        let op = |key| match which {
+            Move::Add => Op::Add(key),
+            Move::Remove => Op::Remove(key),
+            _ => Op::Has(key),
+        };
+        self.push(op, slot, 1);
     }
 
     fn add(&mut self, slot: usize, times: u64) {

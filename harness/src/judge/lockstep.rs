@@ -123,7 +123,7 @@ impl<'a> Lockstep<'a> {
         let Table { slot_of_key, slot_of_step, .. } = &mut self.table;
         slot_of_key.clear();
         slot_of_step.clear();
-        let mut keys = Vec::with_capacity(8);
+        let mut keys = Vec::with_capacity(16);
         slot_of_step.extend(steps.iter().map(|step| {
             let key = &step.op.keys()[0];
             slot_of_key.get(key).copied().unwrap_or_else(|| {
@@ -132,9 +132,14 @@ impl<'a> Lockstep<'a> {
                 keys.len() - 1
             })
         }));
-        let mut positions = self.probes(model, &keys)?;
-        positions.iter_mut().for_each(|probes| *probes = model.oracle.positions(probes));
-        self.table.positions = positions;
+        self.table.positions.clear();
+        if self.hello.has(Extra::Positions) {
+            let own = self.probes(model, &keys)?;
+            self.table.positions.extend(own.iter().map(|probes| model.oracle.positions(probes)));
+        } else {
+            let positions = keys.iter().map(|key| model.oracle.positions(&model.probes(key)));
+            self.table.positions.extend(positions);
+        }
         Ok(())
     }
 
