@@ -27,6 +27,7 @@ impl Key {
 
 /// The judges hash a key at every op, and the variant adds nothing.
 impl Hash for Key {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Key::Item(item) => item.hash(state),

@@ -1,12 +1,13 @@
 //! The judge that runs a subject beside the oracle.
 
+use super::table::{BLOCK, Table};
 use super::{Class, Detail, Failure, Judge, Model, Ruling, Symptom};
 use crate::case::{Case, Key, Op, Outcome, Setup, Step};
 use crate::error::{Error, Result};
 use crate::record::{Change, Evidence};
 use crate::subject::{Counters, Driver, Extra, Hello, Pace, Stop, Subject, Watch};
 use bloomcheck_oracle::contract;
-use foldhash::HashMap;
+
 use std::ops::ControlFlow;
 
 /// Up to here, all counters are compared after every op.
@@ -15,8 +16,6 @@ const SMALL_M: usize = 128;
 const SWEPT_FOR_EACH_OP: usize = 32;
 /// A thorough judge compares all counters after every op, up to this many in one case.
 const THOROUGH_COUNTERS: u64 = 1 << 22;
-/// Positions are worked out for this many steps at a time, which bounds their memory.
-const BLOCK: usize = 4096;
 const MAX_STRAYS_SHOWN: usize = 16;
 
 pub(crate) struct Lockstep<'a> {
@@ -25,14 +24,6 @@ pub(crate) struct Lockstep<'a> {
     thorough: bool,
     ops: u64,
     table: Table,
-}
-
-/// The positions of each step in a block.
-#[derive(Default)]
-struct Table {
-    slot_of_key: HashMap<Key, usize>,
-    slot_of_step: Vec<usize>,
-    positions: Vec<Vec<usize>>,
 }
 
 /// How a run ended.
@@ -57,7 +48,7 @@ struct Difference {
 impl<'a> Lockstep<'a> {
     pub fn new(subject: &'a Subject) -> Lockstep<'a> {
         let (hello, driver) = (&subject.hello, subject.driver());
-        Lockstep { hello, driver, thorough: false, ops: 0, table: Table::default() }
+        Lockstep { hello, driver, thorough: false, ops: 0, table: Table::new() }
     }
 
     /// For a case that is run once, where time matters little.
@@ -120,19 +111,7 @@ impl<'a> Lockstep<'a> {
     }
 
     fn fill_table(&mut self, model: &Model, steps: &[Step]) -> Result<(), Stop> {
-        let Table { slot_of_key, slot_of_step, .. } = &mut self.table;
-        slot_of_key.clear();
-        slot_of_step.clear();
-        let mut keys = Vec::with_capacity(16);
-        slot_of_step.extend(steps.iter().map(|step| {
-            let key = &step.op.keys()[0];
-            slot_of_key.get(key).copied().unwrap_or_else(|| {
-                slot_of_key.insert(key.clone(), keys.len());
-                keys.push(key);
-                keys.len() - 1
-            })
-        }));
-        self.table.positions.clear();
+        let keys = self.table.assign(steps);
         if self.hello.has(Extra::Positions) {
             let own = self.probes(model, &keys)?;
             self.table.positions.extend(own.iter().map(|probes| model.oracle.positions(probes)));
@@ -156,7 +135,7 @@ impl<'a> Lockstep<'a> {
             let result = self.fill_table(&model, steps).and_then(|()| {
                 let table = &self.table;
                 self.driver.run(steps, watch, &mut |step, actual, counters| {
-                    let positions = &table.positions[table.slot_of_step[step]];
+                    let positions = table.of_step(step);
                     let expected = model.apply(&steps[step].op, positions);
                     let right = model.oracle.counters();
                     let counters_agree = match counters {
@@ -218,9 +197,9 @@ impl<'a> Lockstep<'a> {
         let mut left = found.op - 1;
         for steps in case.steps.chunks(BLOCK) {
             self.fill_table(&before, steps)?;
-            for (step, &slot) in steps.iter().zip(&self.table.slot_of_step) {
+            for (index, step) in steps.iter().enumerate() {
                 for _ in 0..left.min(step.times.into()) {
-                    before.apply(&step.op, &self.table.positions[slot]);
+                    before.apply(&step.op, self.table.of_step(index));
                     left -= 1;
                 }
             }

@@ -9,6 +9,7 @@ mod lockstep;
 mod model;
 mod sample;
 mod symptom;
+mod table;
 
 pub(crate) use held::{End, Held, Loss};
 pub(crate) use ledger::Trigger;

@@ -59,6 +59,7 @@ fn apply<F: Filter>(filter: &mut F, op: &Op, params: &Params, scratch: &mut Stri
     }
 }
 
+#[inline]
 fn copy_counters<F: Filter>(filter: &F, params: &Params, out: &mut Vec<u32>) {
     if out.is_empty() {
         let m = match F::SIZING {

@@ -80,7 +80,10 @@ fn cause_among_keys(
     }
     // With unseeded hashing, the two keys will not meet again, but one of many others will.
     let strangers = (1 << 40..).take(STRANGERS).map(Key::Item);
-    if judge.unsteady && case.length() < 1000 && judge.loses(&visits(case, lost, strangers))?.is_some() {
+    if judge.unsteady
+        && case.length() < 1000
+        && judge.loses(&visits(case, lost, strangers))?.is_some()
+    {
         return Ok(Cause::Collision);
     }
     if depth != Depth::Ample && depth != Depth::OneCopy && needs_a_pile(judge, case, lost)? {
