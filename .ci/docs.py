@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Runs the manual's examples, and checks its links.
 
 Each page gets an empty folder. In a `console` block, a line after `$ ` is a command, and each line
@@ -16,7 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 MARKED = re.compile(r"(?<=Change from here).*?\n(?=[#/ -]+to here)", re.DOTALL)
-ENVIRONMENT = os.environ | {"PATH": f"{ROOT}/target/release:{os.environ['PATH']}"}
+ENVIRONMENT = os.environ | {"PATH": f"{ROOT}/target/debug:{os.environ['PATH']}"}
 
 
 def failed_examples(page: Path, folder: Path) -> Iterator[str]:
@@ -54,7 +55,9 @@ def anchors(page: Path) -> list[str]:
 
 
 def main() -> int:
-    subprocess.run(["cargo", "build", "--quiet", "--release", "--locked"], cwd=ROOT, check=True)
+    subprocess.run(["cargo", "build", "--quiet", "--locked"], cwd=ROOT, check=True)
+    library = ["--extern", "bloomcheck=target/debug/libbloomcheck.rlib", "-L", "target/debug/deps"]
+    subprocess.run(["rustdoc", "--test", "--edition=2024", *library, "docs/guide.md"], cwd=ROOT, check=True)
     problems = 0
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
         with tempfile.TemporaryDirectory() as folder:

@@ -81,7 +81,11 @@ def abridge(report: Report, *unwanted: str) -> Report:
 
 
 def parse_arguments(names: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser("audits/run", description=__doc__)
+    parser = argparse.ArgumentParser(
+        "audits/run",
+        description=__doc__,
+        epilog="It builds bloomcheck first, unless the variable BLOOMCHECK names a binary.",
+    )
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"one of {', '.join(names)}")
     parser.add_argument("--seed", default="1", help="audit with this seed")
     mode = parser.add_mutually_exclusive_group()

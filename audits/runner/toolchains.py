@@ -1,5 +1,6 @@
 """How each language's libraries are installed, and its reproducers written and run."""
 
+import os
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,10 +8,10 @@ from pathlib import Path
 
 from rows import AUDITS
 
-CARGO = ["cargo", "build", "--quiet", "--release"]
+CARGO = ["cargo", "build", "--quiet", "--release", "--locked"]
 RUST = ["--manifest-path", "audits/rust/Cargo.toml", "--target-dir", "audits/rust/target"]
 PYTHON = "audits/python/.venv/bin/python"
-BLOOMCHECK = "target/release/bloomcheck"
+BLOOMCHECK = os.environ.get("BLOOMCHECK", "target/release/bloomcheck")
 
 
 @dataclass
@@ -56,4 +57,5 @@ TOOLCHAINS = {
 
 
 def build_bloomcheck() -> None:
-    subprocess.run([*CARGO, "--locked", "--target-dir", "target", "-p", "bloomcheck"], check=True)
+    if "BLOOMCHECK" not in os.environ:
+        subprocess.run([*CARGO, "--target-dir", "target", "-p", "bloomcheck"], check=True)

@@ -7,7 +7,8 @@
 //! - [`replay`] runs saved cases.
 //!
 //! Each panics with the findings unless the filter passes. [`Check`], [`Audit`] and [`Replay`] do
-//! the same with settings, and return a [`Report`].
+//! the same with settings, and return a [`Report`]. [`Prove`] walks every state of a small shape,
+//! [`serve`] makes the filter an adapter program, and the `fuzz` feature adds `Fuzz` for cargo-fuzz.
 //!
 //! ```
 //! use bloomcheck::{Filter, Params, Sizing};
@@ -71,17 +72,12 @@ mod case;
 mod error;
 mod subject;
 
-// The pipeline, in order.
+// The pipeline. `run` spreads its stages over the cores.
 mod generate;
-
-mod run;
-
 mod judge;
-
 mod minimise;
-
 mod record;
-
+mod run;
 mod show;
 #[cfg(feature = "cli")]
 mod view;

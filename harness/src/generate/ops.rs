@@ -37,7 +37,7 @@ const ALL: [Move; MOVES] = [
 ];
 
 /// Single ops are more likely, because a burst takes up so much of a case.
-const BIAS: [u8; MOVES] = [4, 4, 3, 1, 1, 1, 2, 1];
+const BIAS: [u8; MOVES] = [4, 4, 3, 2, 2, 2, 2, 1];
 
 struct Writer {
     rng: Rng,
