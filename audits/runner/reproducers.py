@@ -43,7 +43,7 @@ def problems(row: Row, report: Report) -> list[str]:
         if finding["kind"] == "crash":
             reason = finding["summary"].split(": ", 1)[-1].split(" (")[0].splitlines()[0]
         else:
-            reason = "assert"
+            reason = "is lost"
         if ran.returncode == 0 or reason.lower() not in ran.stderr.lower():
             found.append(f"{source} does not fail with {reason!r}:\n{ran.stderr}")
     return found

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, DefaultHasher, Hash};
 
 struct Subject(CountingBloomFilter<Seeded, Seeded>);
 
+#[allow(dead_code, reason = "a short case does not call every method")]
 impl Subject {
     fn new(capacity: usize, rate: f64, seed: u64) -> Self {
         let (one, two) = (Seeded(seed, 1), Seeded(seed, 2));

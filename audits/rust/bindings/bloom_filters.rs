@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, DefaultHasher, Hash};
 
 struct Subject(CountingBloomFilter<DefaultBuildHashKernels<Seeded>>);
 
+#[allow(dead_code, reason = "a short case does not call every method")]
 impl Subject {
     fn new(capacity: usize, rate: f64, seed: u64) -> Self {
         let kernels = DefaultBuildHashKernels::new(seed as usize, Seeded(seed, 0));

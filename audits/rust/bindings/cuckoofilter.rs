@@ -3,6 +3,7 @@ use cuckoofilter::CuckooFilter;
 
 struct Subject(CuckooFilter<std::hash::DefaultHasher>);
 
+#[allow(dead_code, reason = "a short case does not call every method")]
 impl Subject {
     fn new(capacity: usize, _seed: u64) -> Self {
         Subject(CuckooFilter::with_capacity(capacity))

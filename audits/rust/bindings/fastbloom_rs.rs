@@ -3,6 +3,7 @@ use fastbloom_rs::{CountingBloomFilter, Deletable, FilterBuilder, Membership};
 
 struct Subject(CountingBloomFilter);
 
+#[allow(dead_code, reason = "a short case does not call every method")]
 impl Subject {
     fn new(capacity: usize, rate: f64, _seed: u64) -> Self {
         Subject(FilterBuilder::new(capacity as u64, rate).build_counting_bloom_filter())

@@ -2,6 +2,7 @@
 
 struct Subject(qfilter::Filter);
 
+#[allow(dead_code, reason = "a short case does not call every method")]
 impl Subject {
     fn new(capacity: usize, rate: f64, _seed: u64) -> Self {
         Subject(qfilter::Filter::new(capacity as u64, rate).unwrap())

@@ -3,6 +3,7 @@ use scalable_cuckoo_filter::ScalableCuckooFilter;
 
 struct Subject(ScalableCuckooFilter<str>);
 
+#[allow(dead_code, reason = "a short case does not call every method")]
 impl Subject {
     fn new(capacity: usize, rate: f64, _seed: u64) -> Self {
         Subject(ScalableCuckooFilter::new(capacity, rate))

@@ -3,7 +3,7 @@
 //! `cargo run --release --manifest-path audits/rust/Cargo.toml --example check_fastbloom_rs`
 
 use bloomcheck::{Check, Filter, Overflow, Params, Policy, Repeats, Sizing};
-use fastbloom_rs::{CountingBloomFilter, Deletable, FilterBuilder, Hashes, Membership};
+use fastbloom_rs::{CountingBloomFilter, Deletable, FilterBuilder, Membership};
 
 struct Subject(CountingBloomFilter);
 
@@ -17,7 +17,9 @@ impl Filter for Subject {
 
     /// It packs 16 counters into a word, and takes only whole words.
     fn new(&Params { m, k, .. }: &Params) -> Option<Self> {
-        let build = || FilterBuilder::from_size_and_hashes(m as u64, k as u32).build_counting_bloom_filter();
+        let build = || {
+            FilterBuilder::from_size_and_hashes(m as u64, k as u32).build_counting_bloom_filter()
+        };
         m.is_multiple_of(16).then(|| Subject(build()))
     }
 
@@ -40,7 +42,13 @@ impl Filter for Subject {
     }
 
     fn probes(&self, item: &u64) -> Option<Vec<usize>> {
-        Some(self.0.get_hash_indices(&item.to_le_bytes()).iter().map(|&index| index as usize).collect())
+        Some(
+            self.0
+                .get_hash_indices(&item.to_le_bytes())
+                .iter()
+                .map(|&index| index as usize)
+                .collect(),
+        )
     }
 }
 
