@@ -24,7 +24,9 @@ def failed_examples(page: Path, folder: Path) -> Iterator[str]:
     for language, title, text in BLOCK.findall(page.read_text()):
         if title:
             write(folder / title, text)
-        for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:] if language == "console" else []:
+        for example in (
+            re.split(r"^\$ ", text, flags=re.MULTILINE)[1:] if language == "console" else []
+        ):
             command, *shown = example.splitlines()
             ran = subprocess.run(
                 command, shell=True, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True
@@ -33,7 +35,9 @@ def failed_examples(page: Path, folder: Path) -> Iterator[str]:
             expected = [line for line in shown if line.strip() not in ("", "...")]
             missing = [line for line in expected if not any(p.startswith(line) for p in printed)]
             if missing or (ran.returncode != 0 and not expected):
-                yield f"`{command}` exits {ran.returncode} without {missing}:\n{ran.stdout}{ran.stderr}"
+                yield "\n".join(
+                    [f"`{command}` exits {ran.returncode} without {missing}:", *printed]
+                )
 
 
 def write(file: Path, text: str) -> None:
@@ -57,7 +61,9 @@ def anchors(page: Path) -> list[str]:
 def main() -> int:
     subprocess.run(["cargo", "build", "--quiet", "--locked"], cwd=ROOT, check=True)
     library = ["--extern", "bloomcheck=target/debug/libbloomcheck.rlib", "-L", "target/debug/deps"]
-    subprocess.run(["rustdoc", "--test", "--edition=2024", *library, "docs/guide.md"], cwd=ROOT, check=True)
+    subprocess.run(
+        ["rustdoc", "--test", "--edition=2024", *library, "docs/guide.md"], cwd=ROOT, check=True
+    )
     problems = 0
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
         with tempfile.TemporaryDirectory() as folder:

@@ -117,7 +117,12 @@ def run_each(rows: list[Row], job: Callable[[Row], list[str]]) -> bool:
         except NoVerdictError as error:
             problems = [str(error)]
         state = "DIFFERS" if problems else outcome(row.recorded()["default"])
-        print(f"{row.name} ({time.monotonic() - start:.0f} s): {state}", *problems, sep="\n", flush=True)
+        print(
+            f"{row.name} ({time.monotonic() - start:.0f} s): {state}",
+            *problems,
+            sep="\n",
+            flush=True,
+        )
         all_well &= not problems
     return all_well
 
@@ -125,7 +130,11 @@ def run_each(rows: list[Row], job: Callable[[Row], list[str]]) -> bool:
 def main() -> int:
     rows = read_rows()
     arguments = parse_arguments([row.name for row in rows])
-    chosen = [row for row in choose(rows, arguments.names) if not arguments.quick or row.language == "Rust"]
+    chosen = [
+        row
+        for row in choose(rows, arguments.names)
+        if not arguments.quick or row.language == "Rust"
+    ]
     if not chosen:
         sys.exit("none of those rows is quick")
     build_bloomcheck()
@@ -135,7 +144,9 @@ def main() -> int:
     if arguments.record or arguments.replay:
         all_well = run_each(chosen, record if arguments.record else replay)
     else:
-        all_well = run_each(chosen, lambda row: differences(row, audit(row, "--seed", arguments.seed)))
+        all_well = run_each(
+            chosen, lambda row: differences(row, audit(row, "--seed", arguments.seed))
+        )
 
     page = scoreboard.page([row for row in rows if row.result.exists()])
     if arguments.record:

@@ -14,7 +14,7 @@ def path(row: Row, finding: Report) -> Path:
 
 
 def shown(report: Report) -> list[Report]:
-    """The findings that get one: the shortest of each label, if a key is lost or the filter crashes."""
+    """The findings that get one: the shortest of each label that loses a key or crashes."""
     longest_first = sorted(report["findings"], key=lambda finding: -finding["length"])
     kinds = ("lost-key", "absent-remove", "crash")
     return list({label(each): each for each in longest_first if each["kind"] in kinds}.values())

@@ -1,11 +1,10 @@
 """The audited libraries, and where their records are kept. Paths are from the repository's root."""
 
 import json
+import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-
-import tomllib
 
 AUDITS = Path("audits")
 Report = dict[str, Any]

@@ -20,7 +20,9 @@ def page(rows: list[Row]) -> str:
 
 def table(columns: list[str], lines: list[list[str]]) -> str:
     lines = [columns, ["---"] * len(columns), *lines]
-    return "".join(f"| {' | '.join(cell.replace('|', '&#124;') for cell in line)} |\n" for line in lines)
+    return "".join(
+        f"| {' | '.join(cell.replace('|', '&#124;') for cell in line)} |\n" for line in lines
+    )
 
 
 def shortest(report: Report) -> list[Report]:
@@ -74,7 +76,12 @@ def detail(row: Row, finding: Report, large: Report) -> list[str]:
     docs = documented(row, finding).capitalize() + "."
     if disclosure := row.disclosures.get(label(finding)):
         docs += f" {disclosure['note']} ({disclosure['where']})"
-    return [f"`{label(finding)}`", case, f"yes, in {min(there):,} ops" if there else "not seen", docs]
+    return [
+        f"`{label(finding)}`",
+        case,
+        f"yes, in {min(there):,} ops" if there else "not seen",
+        docs,
+    ]
 
 
 def profile(traits: Report) -> str:
@@ -98,7 +105,9 @@ def rates(measured: list[Report]) -> str:
             rate = max(alike, key=lambda rate: rate["held"])
             share, low, high = (percent(rate[name]) for name in ("measured", "low", "high"))
             promise = f"{percent(rate['promised'])} promised" if rate["promised"] else "no promise"
-            parts.append(f"{when}, {share} ({low} to {high}) with {rate['held']:,} keys and {promise}")
+            parts.append(
+                f"{when}, {share} ({low} to {high}) with {rate['held']:,} keys and {promise}"
+            )
     return "; ".join(parts) or "not measured"
 
 
