@@ -104,7 +104,7 @@ def rates(measured: list[Report]) -> str:
         if alike := [rate for rate in measured if rate["churned"] == churned]:
             rate = max(alike, key=lambda rate: rate["held"])
             share, low, high = (percent(rate[name]) for name in ("measured", "low", "high"))
-            promise = f"{percent(rate['promised'])} promised" if rate["promised"] else "no promise"
+            promise = f"{percent(rate['promised'])} expected" if rate["promised"] else "no promise"
             parts.append(
                 f"{when}, {share} ({low} to {high}) with {rate['held']:,} keys and {promise}"
             )

@@ -117,7 +117,7 @@ impl Hello {
     pub fn sized_by(&self) -> &'static str {
         match self.sizing {
             Sizing::Shape => "m and k",
-            Sizing::Capacity => "capacity",
+            Sizing::Capacity => "capacity alone",
             _ => "capacity and rate",
         }
     }

@@ -63,6 +63,17 @@ fn a_batch_that_is_slow_is_no_hang() {
 }
 
 #[test]
+fn an_op_on_the_whole_filter_gets_longer_in_a_fuller_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("adapter.sh", relay(r#"*'"reload"'*"#, "sleep 1"));
+    for (adds, status) in [(1, 1), (20_000, 0)] {
+        let ops = format!(r#"[["add", "a", {adds}], ["reload"]]"#);
+        sandbox.write("case.json", format!(r#"{{"capacity": 8, "ops": {ops}}}"#));
+        sandbox.run("replay case.json --timeout 0.3 -- sh adapter.sh bloomcheck").exits(status);
+    }
+}
+
+#[test]
 fn runaway_growth_passes_the_memory_cap() {
     let ran =
         Sandbox::new().run("audit --json --cases 30 --max-memory 64 --impl bloom-runaway-growth");

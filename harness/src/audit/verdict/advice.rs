@@ -51,7 +51,8 @@ pub(super) fn advice(kind: Kind, cause: Option<Cause>) -> &'static str {
         }
         (Kind::Hang, _) => {
             "Fair use can stall the caller's program. Look for a loop that counts on finding a \
-             free slot, and give it a bound."
+             free slot, and give it a bound. That the op would never end is not established: a \
+             replay with a longer --timeout tells a slow op from an endless one."
         }
         (Kind::Memory, _) => {
             "Fair use can exhaust the machine's memory. Look for growth that does not make room \

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 const MAX_BATCH: usize = 8192;
 const STEPWISE_OPS: u64 = 300;
+const MOST_EXTRA_LIMITS: usize = 20;
 /// A batch that takes this long is only a suspicion. One op must use up the limit by itself.
 const BATCH_PATIENCE: Duration = Duration::from_millis(1500);
 
@@ -64,6 +65,13 @@ impl Remote {
 
     fn op_limit(&self) -> Duration {
         if self.is_hurried() { self.pool.caps.time / 25 } else { self.pool.caps.time }
+    }
+
+    /// A reload, merge or compaction works through every key, so a fuller filter gets longer.
+    fn limit_for(&self, op: &Op) -> Duration {
+        let takes_every_key = op.key().is_none() && !self.is_hurried();
+        let thousands = if takes_every_key { self.outcomes.len() / 1000 } else { 0 };
+        self.op_limit().saturating_mul(1 + thousands.min(MOST_EXTRA_LIMITS) as u32)
     }
 
     /// One answer for each op. A halt here means that the process has gone.
@@ -181,7 +189,7 @@ impl Remote {
         see: &mut See,
     ) -> Result<ControlFlow<()>, Stop> {
         let (batch, taken) = self.fill(&mut [op].into_iter(), 1, watch);
-        let answers = self.send(batch, self.op_limit()).inspect_err(|stop| {
+        let answers = self.send(batch, self.limit_for(op.1)).inspect_err(|stop| {
             if matches!(stop, Stop::Halt(halt) if halt.kind == Kind::Hang) {
                 self.pool.has_hung.store(true, Relaxed);
             }
