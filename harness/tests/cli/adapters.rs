@@ -15,7 +15,7 @@ fn audit_script(script: &str, flags: &str) -> Ran {
 /// Passes each request to a safe filter, except that it runs `action` on one that matches.
 fn relay(pattern: &str, action: &str) -> String {
     format!(
-        r#"while read -r line; do case $line in {pattern}) {action};; esac; printf '%s\n' "$line"; done | "$1" serve bloom-strict"#
+        r#"while read -r line; do case $line in {pattern}) {action};; esac; printf '%s\n' "$line"; done | "$1" serve "${{2:-bloom-strict}}""#
     )
 }
 
@@ -68,8 +68,10 @@ fn an_op_on_the_whole_filter_gets_longer_in_a_fuller_one() {
     sandbox.write("adapter.sh", relay(r#"*'"reload"'*"#, "sleep 1"));
     for (adds, status) in [(1, 1), (20_000, 0)] {
         let ops = format!(r#"[["add", "a", {adds}], ["reload"]]"#);
-        sandbox.write("case.json", format!(r#"{{"capacity": 8, "ops": {ops}}}"#));
-        sandbox.run("replay case.json --timeout 0.3 -- sh adapter.sh bloomcheck").exits(status);
+        sandbox.write("case.json", format!(r#"{{"capacity": 8, "rate": 0.01, "ops": {ops}}}"#));
+        sandbox
+            .run("replay case.json --timeout 0.3 -- sh adapter.sh bloomcheck cuckoo")
+            .exits(status);
     }
 }
 
