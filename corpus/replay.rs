@@ -1,8 +1,8 @@
 //! Replays the corpus from its stored answers alone, as a reader without bloomcheck would.
 //! The tests of the oracle and of the built-in filters share it.
 
-use bloomcheck_oracle::{Filter, Params};
-use serde_json::{Value, json};
+use bloomcheck_oracle::{Filter, Params, Policy};
+use serde_json::{Value, from_value, json};
 
 /// Returns how many cases the filter took.
 pub fn replay<F: Filter<Key = u64>>() -> usize {
@@ -20,7 +20,10 @@ fn answer<F: Filter<Key = u64>>(case: &Value) -> Option<Value> {
     let number = |value: &Value| value.as_u64().or_else(|| value.as_str()?.parse().ok());
     let mut params = Params::shape(number(&case["m"])? as usize, number(&case["k"])? as usize);
     if let Some(policy) = case.get("policy") {
-        params.policy = serde_json::from_value(policy.clone()).unwrap();
+        // Built rule by rule, so that the corpus checks those methods too.
+        let Policy { bits, overflow, repeats, removal, .. } = from_value(policy.clone()).unwrap();
+        let sized = Policy::CONTRACT.with_bits(bits);
+        params.policy = sized.with_overflow(overflow).with_repeats(repeats).with_removal(removal);
     }
     let mut filter = F::new(&params)?;
     let mut results = Vec::new();
