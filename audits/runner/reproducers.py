@@ -3,8 +3,10 @@
 import subprocess
 from pathlib import Path
 
-from rows import Report, Row, label
+from rows import Report, Row, label, shortest
 from toolchains import BLOOMCHECK, TOOLCHAINS
+
+KINDS = ("lost-key", "absent-remove", "crash")
 
 
 def path(row: Row, finding: Report) -> Path:
@@ -15,9 +17,7 @@ def path(row: Row, finding: Report) -> Path:
 
 def shown(report: Report) -> list[Report]:
     """The findings that get one: the shortest of each label that loses a key or crashes."""
-    longest_first = sorted(report["findings"], key=lambda finding: -finding["length"])
-    kinds = ("lost-key", "absent-remove", "crash")
-    return list({label(each): each for each in longest_first if each["kind"] in kinds}.values())
+    return [finding for finding in shortest(report) if finding["kind"] in KINDS]
 
 
 def write(row: Row, report: Report) -> None:

@@ -44,6 +44,13 @@ def label(finding: Report) -> str:
     return "/".join(finding[part] for part in ("kind", "cause") if part in finding)
 
 
+def shortest(report: Report) -> list[Report]:
+    """The shortest finding of each label. A filter may crash with several messages."""
+    longest_first = sorted(report["findings"], key=lambda finding: -finding["length"])
+    by_label = {label(finding): finding for finding in longest_first}
+    return [finding for finding in report["findings"] if finding is by_label[label(finding)]]
+
+
 def outcome(report: Report) -> str:
     """What must stay the same from run to run."""
     return " ".join([report["verdict"], *sorted(set(map(label, report["findings"])))])

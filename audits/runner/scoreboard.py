@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import reproducers
-from rows import Report, Row, label
+from rows import Report, Row, label, shortest
 
 PAGE = Path("docs/scoreboard.md")
 INTRODUCTION = Path(__file__).with_name("introduction.md")
@@ -23,12 +23,6 @@ def table(columns: list[str], lines: list[list[str]]) -> str:
     return "".join(
         f"| {' | '.join(cell.replace('|', '&#124;') for cell in line)} |\n" for line in lines
     )
-
-
-def shortest(report: Report) -> list[Report]:
-    """One finding for each label. A filter may crash with several messages."""
-    first = {label(finding): finding for finding in reversed(report["findings"])}
-    return list(reversed(first.values()))
 
 
 def documented(row: Row, finding: Report) -> str:
@@ -70,7 +64,7 @@ def detail(row: Row, finding: Report, large: Report) -> list[str]:
     case = f"[{finding['length']:,} ops](../{finding['file']}) at {finding['size']}"
     if count := finding.get("reproduced"):
         case += f", reproduced in {count['times']} of {count['of']} replays"
-    if finding in reproducers.shown({"findings": [finding]}):
+    if finding["kind"] in reproducers.KINDS:
         case += f"; [reproducer](../{reproducers.path(row, finding)})"
     there = [other["length"] for other in large["findings"] if label(other) == label(finding)]
     docs = documented(row, finding).capitalize() + "."
