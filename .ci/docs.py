@@ -24,9 +24,9 @@ def failed_examples(page: Path, folder: Path) -> Iterator[str]:
     for language, title, text in BLOCK.findall(page.read_text()):
         if title:
             write(folder / title, text)
-        for example in (
-            re.split(r"^\$ ", text, flags=re.MULTILINE)[1:] if language == "console" else []
-        ):
+        if language != "console":
+            continue
+        for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
             command, *shown = example.splitlines()
             ran = subprocess.run(
                 command, shell=True, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True
