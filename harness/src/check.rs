@@ -10,8 +10,10 @@ use crate::subject::{Extra, Subject};
 use bloomcheck_oracle::{Filter, Policy, Sizing};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-const CASES: u64 = 20_000;
-const CASES_FOR_AN_ADAPTER: u64 = 3000;
+const IN_PROCESS: Budget = Budget { cases: 20_000, counters: 1 << 33 };
+const THROUGH_AN_ADAPTER: Budget = Budget { cases: 3000, counters: 1 << 28 };
+/// On a large filter, the rarest built-in faults can take 60 cases to show.
+const LEAST_CASES: u64 = 256;
 /// A wave is this many chunks for each job, once the run is under way.
 const WAVE: u64 = 128;
 /// A subject whose messages never repeat would otherwise give a finding for each case.
@@ -33,6 +35,18 @@ pub struct Check {
     pub(crate) settings: Settings,
     pub(crate) bounds: Bounds,
     fail_fast: bool,
+}
+
+/// The size of a default run. A case builds and reads all of its counters, however short it is.
+struct Budget {
+    cases: u64,
+    counters: u64,
+}
+
+impl Budget {
+    fn cases_of(&self, m: usize) -> u64 {
+        (self.counters / m as u64).clamp(LEAST_CASES, self.cases)
+    }
 }
 
 /// What came of one chunk of cases.
@@ -114,8 +128,8 @@ impl Check {
         }
         let known = KnownFailures::read(settings.known_failures.as_deref())?;
         let workers = Workers::new(settings)?;
-        let cases =
-            settings.case_count(if subject.is_adapter { CASES_FOR_AN_ADAPTER } else { CASES });
+        let budget = if subject.is_adapter { THROUGH_AN_ADAPTER } else { IN_PROCESS };
+        let cases = settings.case_count(budget.cases_of(bounds.m.0));
         let end = AtomicU64::new(cases);
         let mut report = Report::new("check", subject, settings.seed);
         let (mut classes, mut settled) = (Vec::new(), Vec::new());
@@ -267,5 +281,17 @@ pub(crate) fn least_form(subject: &Subject, failure: Failure) -> Result<Failure>
         Ok(plainer) if plainer.class != least.class => minimise(&mut judge, plainer, EFFORT),
         Ok(_) | Err(Error::Interrupted) => Ok(least),
         Err(error) => Err(error),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_default_run_has_fewer_cases_only_where_every_filter_is_large() {
+        let sizes = [2, 1 << 16, 1 << 20, 1 << 26];
+        assert_eq!(sizes.map(|m| IN_PROCESS.cases_of(m)), [20_000, 20_000, 8192, 256]);
+        assert_eq!(sizes.map(|m| THROUGH_AN_ADAPTER.cases_of(m)), [3000, 3000, 256, 256]);
     }
 }

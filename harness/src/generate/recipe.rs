@@ -73,7 +73,7 @@ impl Recipe {
                 Recipe {
                     m: size(rng, bounds.m, counters_range(m_scale)),
                     k: size(rng, bounds.k, probes_range(k_scale)),
-                    length: length(rng, bounds.max_ops(), length_scale),
+                    length: length(rng, bounds, length_scale),
                     hot_items,
                     weights: swarm
                         .to_le_bytes()
@@ -123,8 +123,11 @@ fn size(rng: &mut Rng, allowed: (usize, usize), (low, high): (usize, usize)) -> 
 }
 
 /// Long cases are rare enough to take about as long in all as the short ones.
-fn length(rng: &mut Rng, max_ops: u64, scale: u64) -> u64 {
-    let long_share = (1_000_000 / max_ops).clamp(2, 80);
+/// Where every filter is large, a short case saves little time, so there are more long ones.
+fn length(rng: &mut Rng, bounds: Bounds, scale: u64) -> u64 {
+    let max_ops = bounds.max_ops();
+    let for_the_size = (bounds.m.0 as u64 / max_ops).min(500);
+    let long_share = (1_000_000 / max_ops).clamp(2, 80).max(for_the_size);
     if scale < long_share {
         rng.u64(max_ops.div_ceil(2)..=max_ops)
     } else {
