@@ -56,6 +56,7 @@ struct Minimiser<'a> {
 pub(crate) fn minimise(judge: &mut dyn Judge, failure: Failure, effort: Effort) -> Result<Failure> {
     Minimiser::new(judge, failure, effort, &[]).run(&[
         Minimiser::focus,
+        Minimiser::leave_large_shape,
         Minimiser::drop_keys,
         Minimiser::drop_steps,
         Minimiser::shrink_shape,

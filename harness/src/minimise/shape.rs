@@ -26,6 +26,17 @@ fn shapes(rank: usize) -> impl Iterator<Item = (usize, usize)> {
 }
 
 impl Minimiser<'_> {
+    /// Every run of a large filter is dear, so the other passes could use up the effort on it.
+    pub(super) fn leave_large_shape(&mut self) -> Pass {
+        let Some((m, k)) = self.case().setup.shape() else { return Ok(()) };
+        for small in [64, 4096].into_iter().filter(|small| small * 16 <= m) {
+            if self.attempt_shape(small, k)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn shrink_shape(&mut self) -> Pass {
         let Some((m, k)) = self.case().setup.shape() else { return Ok(()) };
         self.bisect(1, k as u64, |this, k| this.attempt_shape(m, k as usize))?;

@@ -97,6 +97,17 @@ fn a_panic_is_a_minimised_finding_and_stays_off_the_terminal() {
 }
 
 #[test]
+fn a_long_case_on_a_large_filter_is_minimised_all_the_way() {
+    let sandbox = Sandbox::new();
+    for seed in [3, 10] {
+        let flags = format!("--m 1048576 --seed {seed} --fail-fast --json");
+        let report = sandbox.run(&format!("check --impl wrapping-tally {flags}")).exits(1).json();
+        let finding = &report["findings"][0];
+        assert_eq!((&finding["case"]["m"], &finding["length"]), (&json!(2), &json!(257)));
+    }
+}
+
+#[test]
 fn the_number_of_jobs_changes_nothing() {
     let sandbox = Sandbox::new();
     let run = |jobs| {
