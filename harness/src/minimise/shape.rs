@@ -29,12 +29,7 @@ impl Minimiser<'_> {
     /// Every run of a large filter is dear, so the other passes could use up the effort on it.
     pub(super) fn leave_large_shape(&mut self) -> Pass {
         let Some((m, k)) = self.case().setup.shape() else { return Ok(()) };
-        for small in [64, 4096].into_iter().filter(|small| small * 16 <= m) {
-            if self.attempt_shape(small, k)? {
-                break;
-            }
-        }
-        Ok(())
+        self.attempt_sizes([64, 4096].into_iter().filter(|small| small * 16 <= m), k)
     }
 
     pub(super) fn shrink_shape(&mut self) -> Pass {
@@ -42,13 +37,19 @@ impl Minimiser<'_> {
         self.bisect(1, k as u64, |this, k| this.attempt_shape(m, k as usize))?;
         let Some((m, k)) = self.case().setup.shape() else { return Ok(()) };
         // A subject may take only round sizes.
-        for round in (1..m.ilog2() + 1).map(|bits| 1 << bits).filter(|&round| round < m) {
-            if self.attempt_shape(round, k)? {
+        self.attempt_sizes((1..m.ilog2() + 1).map(|bits| 1 << bits).filter(|&round| round < m), k)?;
+        let Some((m, k)) = self.case().setup.shape() else { return Ok(()) };
+        self.bisect(2, m as u64, |this, m| this.attempt_shape(m as usize, k))
+    }
+
+    /// Stops at the first `m` that is kept.
+    fn attempt_sizes(&mut self, sizes: impl Iterator<Item = usize>, k: usize) -> Pass {
+        for m in sizes {
+            if self.attempt_shape(m, k)? {
                 break;
             }
         }
-        let Some((m, k)) = self.case().setup.shape() else { return Ok(()) };
-        self.bisect(2, m as u64, |this, m| this.attempt_shape(m as usize, k))
+        Ok(())
     }
 
     /// Tries the ways to carry the items over.
