@@ -8,6 +8,7 @@ mod eval;
 mod export;
 mod lab;
 mod prove;
+mod released;
 mod replay;
 mod report;
 mod sandbox;

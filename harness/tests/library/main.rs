@@ -3,3 +3,5 @@
 mod audit;
 mod check;
 mod filters;
+#[path = "../released/format-1/api.rs"]
+mod released_api;
