@@ -30,6 +30,13 @@ pub enum Error {
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
+    /// A constructor that never works is a broken adapter, and says nothing about the filter.
+    pub(crate) fn unbuildable(size: impl std::fmt::Display, cause: &str) -> Error {
+        Error::Subject(format!(
+            "the subject could not be built at any size that was tried. With {size}: {cause}"
+        ))
+    }
+
     pub(crate) fn file(path: impl AsRef<Path>, cause: impl ToString) -> Error {
         Error::File { path: path.as_ref().display().to_string(), cause: cause.to_string() }
     }

@@ -67,42 +67,48 @@
 // The binary is the only user of some of the pipeline.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// The words that every stage shares.
-mod case;
+// Each module imports only those above it. `tests/layers.rs` holds them to that.
+mod deadline;
+
 mod error;
+
+mod text;
+
+mod spec;
+
 mod subject;
 
-// The pipeline. `run` spreads its stages over the cores.
-mod generate;
 mod judge;
-mod minimise;
-mod record;
-mod run;
-mod show;
-#[cfg(feature = "cli")]
-mod view;
 
-// The jobs, each a source of cases for the pipeline.
-mod audit;
-mod check;
-#[cfg(feature = "cli")]
-mod corpus;
-#[cfg(any(feature = "cli", feature = "fuzz"))]
-mod fuzz;
-mod prove;
-mod replay;
+mod shrink;
+
+mod triage;
+
+mod store;
+
+mod engine;
+
+mod generate;
+
+mod jobs;
+
+mod render;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
-pub use audit::{Audit, audit};
 pub use bloomcheck_oracle::{Filter, Key, Overflow, Params, Policy, Removal, Repeats, Sizing};
-pub use check::{Check, check};
 pub use error::Error;
+pub use jobs::audit::{Audit, audit};
+pub use jobs::check::{Check, check};
 #[cfg(feature = "fuzz")]
-pub use fuzz::{Fuzz, FuzzInput, fuzz_parsers};
-pub use prove::Prove;
-pub use record::{Cause, Finding, Kind, Report, Verdict};
-pub use replay::{Replay, replay};
+pub use jobs::fuzz::{Fuzz, FuzzInput, fuzz_parsers};
+pub use jobs::prove::Prove;
+pub use jobs::replay::{Replay, replay};
+pub use judge::Rate;
+pub use spec::{Cause, Kind};
+pub use store::{Finding, Profile, Report, Verdict, WhenFull};
+#[cfg(feature = "adapter")]
+pub use subject::Adapter;
 pub use subject::serve;

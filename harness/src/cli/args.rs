@@ -1,14 +1,16 @@
 //! Flags that several commands share.
 
+use crate::deadline::INTERRUPTED;
+use crate::engine::{Settings, Shard};
 use crate::error::{Error, Result};
-use crate::run::{self, Settings, Shard};
-use crate::subject::adapter::{self, Caps};
-use crate::subject::{Subject, builtins};
+use crate::subject::{Adapter, Limits, Subject, builtins};
 use bloomcheck_oracle::{Overflow, Policy, Removal, Repeats};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use serde::de::DeserializeOwned;
 use serde::de::value::{self, StringDeserializer};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -23,7 +25,7 @@ pub(super) struct SubjectArgs {
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
     timeout: Duration,
     /// Resident memory past which an adapter is stopped
-    #[arg(long, value_name = "MIB", default_value_t = Caps::DEFAULT.memory_mib, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "MIB", default_value_t = Limits::DEFAULT.memory_mib, value_parser = value_parser!(u64).range(1..))]
     max_memory: u64,
     /// An adapter and its arguments, started without a shell
     #[arg(last = true)]
@@ -38,24 +40,26 @@ impl SubjectArgs {
     /// From here on, Ctrl-C ends the run in order: findings are kept, and adapters are stopped.
     pub fn start(&self) -> Result<Subject> {
         stop_in_order_on_ctrl_c();
-        let caps = Caps { time: self.timeout, memory_mib: self.max_memory };
+        let limits = Limits { time: self.timeout, memory_mib: self.max_memory };
         match &self.builtin {
-            Some(name) => builtins::named(name)?.subject(caps),
-            None if self.is_given() => adapter::start(&self.command, caps),
+            Some(name) => builtins::named(name)?.subject(limits),
+            None if self.is_given() => Adapter { command: self.command.clone(), limits }.start(),
             None => Err(Error::Usage("name a subject: `--impl NAME` or `-- COMMAND...`".into())),
         }
     }
 }
 
+/// A second Ctrl-C ends the run at once. SIGHUP is left as it is, for `nohup`.
 pub(super) fn stop_in_order_on_ctrl_c() {
-    // It fails only if a handler is in place already.
-    _ = ctrlc::set_handler(|| {
-        if run::interrupt() {
-            // A second Ctrl-C leaves just the time to stop the adapters.
-            std::thread::sleep(Duration::from_secs(1));
-            std::process::exit(super::Exit::NoVerdict as i32);
-        }
-    });
+    for signal in [SIGINT, SIGTERM] {
+        let exit = flag::register_conditional_shutdown(
+            signal,
+            super::Exit::NoVerdict as i32,
+            INTERRUPTED.clone(),
+        );
+        exit.and_then(|_| flag::register(signal, INTERRUPTED.clone()))
+            .expect("these signals can be caught");
+    }
 }
 
 #[derive(Args)]
@@ -64,12 +68,6 @@ pub(super) struct SearchArgs {
     /// Picks the cases; the same seed and --cases give the same findings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// How many cases to run
-    #[arg(long, value_name = "N")]
-    cases: Option<u64>,
-    /// Search for this long, or until --cases is reached
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    time: Option<Duration>,
     /// Where findings are saved [default: bloomcheck-findings; matrix saves none]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -80,18 +78,18 @@ pub(super) struct SearchArgs {
 impl SearchArgs {
     pub fn settings(&self) -> Settings {
         let rest = self.work.settings();
-        Settings {
-            seed: self.seed,
-            cases: self.cases,
-            time: self.time,
-            out: self.out.clone().or(rest.out.clone()),
-            ..rest
-        }
+        Settings { seed: self.seed, out: self.out.clone().or(rest.out.clone()), ..rest }
     }
 }
 
 #[derive(Args)]
 pub(super) struct WorkArgs {
+    /// How many cases to run
+    #[arg(long, value_name = "N")]
+    cases: Option<u64>,
+    /// Run for this long, or until --cases is reached
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
     /// How many threads, or adapter processes [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<usize>,
@@ -102,8 +100,8 @@ pub(super) struct WorkArgs {
 
 impl WorkArgs {
     pub fn settings(&self) -> Settings {
-        let default = Settings::default();
-        Settings { jobs: self.jobs, shard: self.shard.unwrap_or(default.shard), ..default }
+        let (&WorkArgs { cases, time, jobs, shard }, default) = (self, Settings::default());
+        Settings { cases, time, jobs, shard: shard.unwrap_or(default.shard), ..default }
     }
 }
 
@@ -138,7 +136,7 @@ fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
         .try_map(|name| T::deserialize(StringDeserializer::<value::Error>::new(name)))
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=1e9).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds, from 0.001 up")
 }

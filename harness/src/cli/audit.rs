@@ -2,7 +2,7 @@
 
 use super::Exit;
 use super::args::{SearchArgs, SubjectArgs};
-use super::output::{VerdictArgs, with_progress};
+use super::output::VerdictArgs;
 use crate::error::Result;
 
 /// Find out whether a filter with its own hashing can lose a key, crash or hang
@@ -43,11 +43,10 @@ struct SizeArgs {
 impl Audit {
     pub fn run(self) -> Result<Exit> {
         let SizeArgs { capacity, rate, m, k } = self.size;
-        let mut settings = self.search.settings();
-        settings.known_failures.clone_from(&self.verdict.known_failures);
-        let audit = crate::Audit { settings, capacity, rate, shape: m.zip(k) };
-        let subject = self.subject.start()?;
-        let report = with_progress(&audit.settings.progress, || audit.run_on(&subject))?;
-        self.verdict.deliver(&report)
+        let audit = |settings| {
+            crate::Audit { settings, capacity, rate, shape: m.zip(k) }
+                .run_on(&self.subject.start()?)
+        };
+        self.verdict.run(self.search.settings(), audit).map(Exit::from)
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Exit;
 use super::args::{PolicyArgs, SearchArgs, SubjectArgs};
-use super::output::{VerdictArgs, with_progress};
+use super::output::VerdictArgs;
+use crate::engine::Settings;
 use crate::error::Result;
-use crate::generate::Bounds;
+use crate::generate::counting::Bounds;
 
 /// Compare a counting Bloom filter with the oracle, op by op
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ pub(super) struct Check {
     subject: SubjectArgs,
     #[command(flatten)]
     search: SearchArgs,
-    /// Stop at the first fault
+    /// Stop at the first fault that is not known
     #[arg(long)]
     fail_fast: bool,
     #[command(flatten)]
@@ -62,14 +63,11 @@ impl BoundsArgs {
 
 impl Check {
     pub fn run(self) -> Result<Exit> {
-        let mut check =
-            if self.fail_fast { crate::Check::new().fail_fast() } else { crate::Check::new() };
-        check.settings = self.search.settings();
-        check.settings.known_failures.clone_from(&self.verdict.known_failures);
-        check.bounds = Bounds { policy: self.policy.policy(), ..self.bounds.bounds() };
-        check.bounds.validate()?;
-        let subject = self.subject.start()?;
-        let report = with_progress(&check.settings.progress, || check.run_on(&subject))?;
-        self.verdict.deliver(&report)
+        let bounds = Bounds { policy: self.policy.policy(), ..self.bounds.bounds() };
+        bounds.validate()?;
+        let check = |settings| crate::Check { settings, bounds }.run_on(&self.subject.start()?);
+        self.verdict
+            .run(Settings { fail_fast: self.fail_fast, ..self.search.settings() }, check)
+            .map(Exit::from)
     }
 }

@@ -2,10 +2,11 @@
 
 use super::args::SubjectArgs;
 use super::{Exit, output};
-use crate::case::{Case, CaseFile, Outcome};
 use crate::error::{Error, Result};
 use crate::judge::Model;
-use crate::subject::{Extra, Stop, Subject, Watch};
+use crate::spec::{Case, Outcome, Verb};
+use crate::store::CaseFile;
+use crate::subject::{Stop, Subject, Watch};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -62,6 +63,6 @@ impl Eval {
             results.push(outcome);
             ControlFlow::Continue(())
         })?;
-        subject.hello.has(Extra::Counters).then(|| driver.counters()).transpose()
+        subject.hello.has(Verb::Counters).then(|| driver.counters()).transpose()
     }
 }

@@ -1,6 +1,6 @@
 //! Exit statuses. Scripts rely on them.
 
-use crate::record::Verdict;
+use crate::store::{Report, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Exit {
@@ -17,5 +17,11 @@ impl From<Verdict> for Exit {
             Verdict::Fail => Exit::Finding,
             Verdict::Inconclusive => Exit::NoVerdict,
         }
+    }
+}
+
+impl From<Report> for Exit {
+    fn from(report: Report) -> Exit {
+        report.verdict.into()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Exit, output};
 use crate::error::{Error, Result};
-use crate::show::one_line;
+use crate::text::one_line;
 use std::path::{Path, PathBuf};
 
 /// Write a working adapter, for you to point at your own filter

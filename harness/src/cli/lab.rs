@@ -2,7 +2,7 @@
 
 use super::{Exit, output};
 use crate::error::Result;
-use crate::view::lab::Server;
+use crate::render::view::lab::Server;
 
 /// Serve a counting Bloom filter to play with in a browser, on this machine only
 #[derive(clap::Args)]

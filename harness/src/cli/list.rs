@@ -2,7 +2,7 @@
 
 use super::{Exit, output};
 use crate::error::Result;
-use crate::show::BOLD;
+use crate::render::show::BOLD;
 use crate::subject::builtins::{self, Builtin};
 use serde_json::json;
 

@@ -3,20 +3,21 @@
 use super::args::SearchArgs;
 use super::check::BoundsArgs;
 use super::{Exit, output};
-use crate::case::FORMAT;
+use crate::engine::Settings;
 use crate::error::Result;
-use crate::record::{Report, Verdict};
-use crate::run::Settings;
-use crate::show::{BAD, BOLD, GOOD, case_in_a_line, counted};
-use crate::subject::adapter::Caps;
+use crate::render::show::{BAD, BOLD, GOOD};
+use crate::store::FORMAT;
+use crate::store::{Report, Verdict};
+use crate::subject::Limits;
 use crate::subject::builtins;
+use crate::text::counted;
 use serde_json::json;
 use std::time::Duration;
 
 /// The smallest filters show every built-in fault, so a black box gets only the start of an audit.
 const AUDIT_CASES: u64 = 100;
 /// The built-ins that hang or eat memory do so at once, and waiting longer shows nothing more.
-const CAPS: Caps = Caps { time: Duration::from_millis(200), memory_mib: 64 };
+const LIMITS: Limits = Limits { time: Duration::from_millis(200), memory_mib: 64 };
 
 /// Run every built-in filter: the correct ones must pass, and the faulty ones be caught
 #[derive(clap::Args)]
@@ -32,15 +33,14 @@ pub(super) struct Matrix {
 
 impl Matrix {
     pub fn run(self) -> Result<Exit> {
-        let mut check = crate::Check::new().fail_fast();
-        check.settings = Settings { out: self.search.out.clone(), ..self.search.settings() };
-        check.bounds = self.bounds.bounds();
-        check.bounds.validate()?;
-        let mut audit = crate::Audit::new();
-        audit.settings = Settings {
-            cases: Some(check.settings.cases.unwrap_or(u64::MAX).min(AUDIT_CASES)),
-            ..check.settings.clone()
+        let settings = Settings { out: self.search.out.clone(), ..self.search.settings() };
+        let cases = Some(settings.cases.unwrap_or(u64::MAX).min(AUDIT_CASES));
+        let audit = crate::Audit {
+            settings: Settings { cases, ..settings.clone() },
+            ..crate::Audit::new()
         };
+        let check = crate::Check { settings, bounds: self.bounds.bounds() }.fail_fast();
+        check.bounds.validate()?;
         let all = builtins::all();
         let width = all.iter().map(|builtin| builtin.entry.name.len()).max().unwrap_or(0);
         let (mut reports, mut surprises) = (Vec::new(), Vec::new());
@@ -48,7 +48,7 @@ impl Matrix {
             let title = if group[0].counting { "beside the oracle" } else { "as a black box" };
             self.say(format!("{BOLD}{title:width$}  verdict    ops  shortest case{BOLD:#}\n"))?;
             for builtin in group {
-                let subject = builtin.subject(CAPS)?;
+                let subject = builtin.subject(LIMITS)?;
                 let report =
                     if builtin.counting { check.run_on(&subject) } else { audit.run_on(&subject) }?;
                 let expected =
@@ -94,7 +94,7 @@ fn row(report: &Report, as_expected: bool, width: usize) -> String {
     let cases = report
         .findings
         .iter()
-        .map(|finding| format!("{:>5}  {}", finding.length, case_in_a_line(&finding.case)));
+        .map(|finding| format!("{:>5}  {}", finding.length, finding.case.in_a_line()));
     let cases = match cases.collect::<Vec<_>>().join(&format!("\n{:1$}", "", width + 11)) {
         none if none.is_empty() => format!("       none in {}", counted(report.ops_checked, "op")),
         cases => cases,

@@ -1,11 +1,11 @@
 //! Results go to standard output, and progress and errors to standard error.
 
-use super::Exit;
+use crate::engine::{Progress, Settings};
 use crate::error::{Error, Result};
-use crate::record::Report;
-use crate::run::Progress;
-use crate::show::{BAD, counted, plain};
-use crate::view::{self, Destination};
+use crate::render::show::BAD;
+use crate::render::view::{self, Destination};
+use crate::store::Report;
+use crate::text::{counted, plain};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::ProgressBar;
 use std::fmt::Display;
@@ -23,26 +23,30 @@ pub(super) struct VerdictArgs {
     json: bool,
     /// Findings that do not fail the run, one on each line: a kind, kind/cause, or a file's name
     #[arg(long, value_name = "FILE")]
-    pub known_failures: Option<PathBuf>,
+    known_failures: Option<PathBuf>,
     /// Also write the result as a page to step through, index.html in this folder
     #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(Destination::new))]
     html: Option<Destination>,
 }
 
 impl VerdictArgs {
-    pub fn deliver(&self, report: &Report) -> Result<Exit> {
-        let exit = show(report, self.json)?;
+    /// Runs a job with these settings and the known failures, and shows its progress and its result.
+    pub fn run(
+        &self,
+        settings: Settings,
+        job: impl FnOnce(Settings) -> Result<Report>,
+    ) -> Result<Report> {
+        let progress = settings.progress.clone();
+        let report = with_progress(&progress, || {
+            job(Settings { known_failures: self.known_failures.clone(), ..settings })
+        })?;
+        if self.json { print_json(&report) } else { print(format_args!("{report:#}")) }?;
         if let Some(folder) = &self.html {
             let path = folder.write(&view::page(&[report.clone().into()], &[]))?;
             anstream::eprintln!("Wrote {}", plain(&path.to_string_lossy()));
         }
-        Ok(exit)
+        Ok(report)
     }
-}
-
-pub(super) fn show(report: &Report, json: bool) -> Result<Exit> {
-    if json { print_json(report) } else { print(format_args!("{report:#}")) }?;
-    Ok(report.verdict.into())
 }
 
 /// Colour is taken out unless it goes to a terminal that wants it.
@@ -67,7 +71,7 @@ pub(super) fn complain(error: &Error) {
 }
 
 /// Shows a line of progress while `work` runs, if that takes a while and there is a terminal.
-pub(super) fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     let (running, done) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {

@@ -1,12 +1,12 @@
 //! `bloomcheck prove`.
 
 use super::Exit;
-use super::args::{PolicyArgs, stop_in_order_on_ctrl_c};
-use super::output::{VerdictArgs, with_progress};
+use super::args::{PolicyArgs, seconds, stop_in_order_on_ctrl_c};
+use super::output::VerdictArgs;
+use crate::engine::{DEFAULT_OUT, Settings};
 use crate::error::{Error, Result};
-use crate::prove::MAX_STATES;
-use crate::record::Report;
-use crate::run::DEFAULT_OUT;
+use crate::jobs::prove::MAX_STATES;
+use crate::store::Report;
 use crate::subject::{Subject, builtins};
 use bloomcheck_impls::{Entry, Visitor};
 use bloomcheck_oracle::Filter;
@@ -37,6 +37,9 @@ pub(super) struct Prove {
     /// How many threads [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<usize>,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<std::time::Duration>,
     /// Where a finding is saved
     #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
     out: PathBuf,
@@ -58,11 +61,16 @@ impl Prove {
             ))
         })?;
         let prove = crate::Prove::new(self.m, self.k).policy(self.policy.policy());
-        let mut prove = prove.max_states(self.max_states).out(self.out);
-        prove.settings.jobs = self.jobs;
-        prove.settings.known_failures.clone_from(&self.verdict.known_failures);
+        let settings = Settings {
+            jobs: self.jobs,
+            time: self.time,
+            out: Some(self.out),
+            ..Settings::default()
+        };
         stop_in_order_on_ctrl_c();
-        self.verdict.deliver(&with_progress(&prove.settings.progress, || walk(&prove, &subject))?)
+        let walk =
+            |settings| walk(&prove.max_states(self.max_states).with_settings(settings), &subject);
+        self.verdict.run(settings, walk).map(Exit::from)
     }
 }
 

@@ -2,10 +2,11 @@
 
 use super::Exit;
 use super::args::{SubjectArgs, WorkArgs};
-use super::output::{self, VerdictArgs, with_progress};
-use crate::corpus::{junit, write_file};
-use crate::error::{Error, Result};
-use crate::replay::Status;
+use super::output::{self, VerdictArgs};
+use crate::error::Result;
+use crate::jobs::replay::Status;
+use crate::render::junit;
+use crate::store::write_file;
 use std::path::PathBuf;
 
 /// Run saved cases on a subject
@@ -31,26 +32,24 @@ pub(super) struct Replay {
 
 impl Replay {
     pub fn run(self) -> Result<Exit> {
-        if let Some(path) = &self.junit
-            && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-        {
-            return Err(Error::file(path, "--junit writes XML, and this is the name of a case"));
-        }
-        let mut replay = crate::Replay::new(&self.paths);
-        replay.settings = self.work.settings();
-        replay.settings.known_failures.clone_from(&self.verdict.known_failures);
-        let subject = self.subject.start()?;
-        let (report, files) = with_progress(&replay.settings.progress, || replay.run_on(&subject))?;
-        let mut exit = self.verdict.deliver(&report)?;
-        for file in &files {
-            if let Status::Unreadable(error) = &file.status {
-                output::complain(error);
-                exit = Exit::NoVerdict;
-            }
-        }
+        self.junit.as_deref().map(junit::may_replace).transpose()?;
+        let mut files = Vec::new();
+        let report = self.verdict.run(self.work.settings(), |settings| {
+            let replay = crate::Replay { settings, paths: self.paths };
+            let report;
+            (report, files) = replay.run_each(&self.subject.start()?)?;
+            Ok(report)
+        })?;
         if let Some(path) = &self.junit {
-            write_file(path, junit(&report, &files).as_bytes(), true)?;
+            write_file(path, junit::junit(&report, &files).as_bytes(), true)?;
         }
-        Ok(exit)
+        let unreadable = files.iter().filter_map(|(_, status)| {
+            if let Status::Unreadable(error) = status { Some(error) } else { None }
+        });
+        Ok(if unreadable.inspect(|error| output::complain(error)).count() > 0 {
+            Exit::NoVerdict
+        } else {
+            report.into()
+        })
     }
 }

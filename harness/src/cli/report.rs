@@ -2,10 +2,10 @@
 
 use super::{Exit, output};
 use crate::error::{Error, Result};
-use crate::show::one_line;
-use crate::subject::adapter::Caps;
+use crate::render::view::{self, Destination, Inputs};
+use crate::subject::Limits;
 use crate::subject::builtins;
-use crate::view::{self, Destination, Inputs};
+use crate::text::one_line;
 use std::path::PathBuf;
 
 /// Write one HTML page that steps through findings and compares results
@@ -32,7 +32,7 @@ pub(super) struct Report {
 impl Report {
     pub fn run(self) -> Result<Exit> {
         let destination = Destination::new(self.out)?;
-        let subject = self.builtin.map(|name| builtins::named(&name)?.subject(Caps::DEFAULT));
+        let subject = self.builtin.map(|name| builtins::named(&name)?.subject(Limits::DEFAULT));
         let Inputs { runs, unreadable, found } =
             Inputs::read(&self.paths, subject.transpose()?.as_ref());
         unreadable.iter().for_each(output::complain);

@@ -1,76 +1,104 @@
 //! The judge of a filter with its own hashing: a key that is held must never be reported absent.
 
-use super::ledger::{Admission, Ledger, Trigger};
-use super::{Class, Detail, Failure, Judge, Ruling, sample};
-use crate::case::{Case, Key, Op, Outcome, Setup, Size, Step, push_step};
+use super::{Class, Detail, Failure, Judge, LEAST_SAMPLE, Rate, Ruling, refusal};
+use crate::deadline::Deadline;
 use crate::error::{Error, Result};
-use crate::subject::{Driver, Hello, Pace, Stop, Subject, Watch};
+use crate::spec::*;
+use crate::subject::{Driver, Stop, Subject, Watch};
 use std::ops::ControlFlow;
+
+/// The most steps that wait to be sent. It bounds how long a loss goes unnoticed.
+const QUEUED_STEPS: usize = 2048;
+/// Reading the clock takes as long as a quick op, so it is read once in this many.
+const OPS_TO_A_CLOCK_READING: usize = 64;
 
 /// Runs a whole case as a [`Judge`], or plays one bit by bit for a search that steers by the results.
 pub(crate) struct Held<'a> {
     pub hello: &'a Hello,
+    /// What it leaves out of every case, besides misuse.
+    pub avoided: Vec<Feature>,
+    /// Past it, play ends with [`Error::Interrupted`].
+    pub deadline: Option<Deadline>,
+    /// The user has named the size, so a refusal is judged even in a small filter.
+    pub size_is_named: bool,
+    /// The verbs that have been answered and not refused, in any case so far.
+    pub went_through: Verbs,
     driver: Box<dyn Driver>,
-    ledger: Ledger,
-    /// The ops that have run on this filter. Misuse never gets here.
+    ops: u64,
+    now: Current,
+}
+
+/// What is known about the filter that is open.
+struct Current {
+    rules: Rules,
+    holdings: Holdings,
+    /// The ops that have been admitted. Misuse never gets here.
     played: Case,
     /// Admitted, and not sent yet.
     queue: Vec<Step>,
-    ops: u64,
+    outcomes: Vec<Outcome>,
+    refused: Vec<u64>,
     left_out: u64,
+    least_ordinary: Role,
+    /// The number of the first lookup that missed a held key, and the least ordinary op before it.
+    loss: Option<(u64, Role)>,
+    /// Any other failure.
+    failures: Vec<Failure>,
 }
 
 /// Why play cannot go on with this filter.
 pub(crate) enum End {
     Declined,
-    Failed(Box<Failure>),
+    Halted,
+    /// Whoever is playing has had enough.
+    Spent,
     Error(Error),
 }
 
 pub(crate) type Play<T = ()> = Result<T, End>;
 
-/// Which ops of a case that lost a key were out of the ordinary, as numbers counted from 1.
-#[derive(Clone, Debug)]
-pub(crate) struct Loss {
-    pub refused: Vec<u64>,
-    pub absent_removes: Vec<u64>,
-}
-
-impl Loss {
-    /// What kind of op this one of the case was. `None` for a lookup.
-    pub fn trigger_of(&self, op: &Op, number: u64) -> Option<Trigger> {
-        let among = |numbers: &[u64]| numbers.binary_search(&number).is_ok();
-        Some(match op {
-            Op::Has(_) => return None,
-            Op::Add(_) if among(&self.refused) => Trigger::RefusedAdd,
-            Op::Add(_) => Trigger::Add,
-            Op::Remove(_) if among(&self.absent_removes) => Trigger::AbsentRemove,
-            Op::Remove(_) => Trigger::Remove,
-            Op::Merge(_) => Trigger::Merge,
-            Op::Reload => Trigger::Reload,
-            Op::Compact => Trigger::Compact,
-        })
+impl Current {
+    fn new(setup: Setup, rules: Rules) -> Current {
+        let (holdings, queue, outcomes, refused, left_out, least_ordinary, loss, failures) =
+            Default::default();
+        let played = Case::new(setup, []);
+        Current {
+            rules,
+            holdings,
+            played,
+            queue,
+            outcomes,
+            refused,
+            left_out,
+            least_ordinary,
+            loss,
+            failures,
+        }
     }
 }
 
 impl<'a> Held<'a> {
     pub fn new(subject: &'a Subject) -> Held<'a> {
+        let unopened = Setup::black_box(Size::Capacity { capacity: 1 }, 0);
         Held {
             hello: &subject.hello,
+            avoided: Vec::new(),
+            deadline: None,
+            size_is_named: false,
+            went_through: Verbs::default(),
             driver: subject.driver(),
-            ledger: Ledger::default(),
-            played: Case::new(Setup::black_box(Size::Capacity { capacity: 1 }, 0), []),
-            queue: Vec::new(),
             ops: 0,
-            left_out: 0,
+            now: Current::new(unopened, Rules::of(&subject.hello)),
         }
     }
 
     /// Starts on an empty filter.
     pub fn open(&mut self, setup: Setup) -> Play {
-        self.ledger = Ledger::default();
-        self.played = Case::new(setup, []);
-        self.queue.clear();
+        let rules = Rules::of(self.hello).without(&self.avoided, setup.size.capacity());
+        self.now = Current::new(setup, rules);
+        if self.deadline.is_some_and(Deadline::has_passed) {
+            return Err(End::Error(Error::Interrupted));
+        }
         match self.driver.open(&setup) {
             Ok(true) => Ok(()),
             Ok(false) => Err(End::Declined),
@@ -78,128 +106,183 @@ impl<'a> Held<'a> {
         }
     }
 
-    /// Runs the steps that are fair use, and returns their results.
-    pub fn play(&mut self, steps: impl IntoIterator<Item = Step>) -> Play<&[Outcome]> {
-        let before = self.ledger.outcomes.len();
-        for Step { op, times: mut left } in steps {
-            while left > 0 {
-                match self.ledger.admit(&op, left, self.hello) {
-                    Admission::Run(step) => {
-                        left -= step.times;
-                        self.queue.push(step);
-                    }
-                    Admission::Wait => self.send()?,
-                    Admission::LeaveOut => self.left_out += u64::from(std::mem::take(&mut left)),
+    /// From now on, leaves out whatever would put this filter outside its promised rate.
+    pub fn keep_to_distinct_keys(&mut self, most_keys: usize) {
+        let rules = &mut self.now.rules;
+        (rules.most_copies, rules.most_keys) = (1, most_keys.min(rules.most_keys));
+    }
+
+    /// Runs as much of the step as is fair, though perhaps not yet.
+    pub fn push(&mut self, mut step: Step) -> Play {
+        while step.times > 0 {
+            match self.now.holdings.admit(&step, &self.now.rules) {
+                Admission::Run(part) => {
+                    step.times -= part.times;
+                    self.now.queue.push(part);
+                }
+                Admission::Wait => self.send()?,
+                Admission::LeaveOut => {
+                    self.now.left_out += u64::from(std::mem::take(&mut step.times))
                 }
             }
         }
+        if self.now.queue.len() < QUEUED_STEPS { Ok(()) } else { self.send() }
+    }
+
+    /// Runs the steps that are fair now, and returns their results.
+    pub fn play(&mut self, steps: impl IntoIterator<Item = Step>) -> Play<&[Outcome]> {
+        let queued: usize = self.now.queue.iter().map(|step| step.times as usize).sum();
+        let before = self.now.outcomes.len() + queued;
+        steps.into_iter().try_for_each(|step| self.push(step))?;
         self.send()?;
-        Ok(&self.ledger.outcomes[before..])
+        Ok(&self.now.outcomes[before..])
     }
 
     /// Looks up every key that is held.
-    fn sweep(&mut self) -> Play {
-        let lookups: Vec<_> = self.keys().map(|key| Op::Has(key.clone()).times(1)).collect();
-        self.play(lookups).map(drop)
+    pub fn sweep(&mut self) -> Play {
+        let keys: Vec<_> = self.now.holdings.keys().keys().cloned().collect();
+        keys.into_iter().try_for_each(|key| self.push(Op::Has(key).times(1)))
     }
 
-    pub fn keys(&self) -> impl ExactSizeIterator<Item = &Key> {
-        self.ledger.keys()
+    /// What these ops give. They are part of the case only if the subject halts in them.
+    pub fn read(&mut self, ops: &[Op]) -> Play<Vec<Vec<usize>>> {
+        self.send()?;
+        self.driver.read(ops).map_err(|stop| {
+            self.now.played.steps.extend(ops.iter().map(|op| op.clone().times(1)));
+            self.stopped(if let Stop::Halt(halt) = stop { Stop::Untraced(halt) } else { stop })
+        })
     }
 
-    pub fn copies(&self, key: &Key) -> u32 {
-        self.ledger.copies(key)
-    }
-
-    pub fn played(&self) -> &Case {
-        &self.played
-    }
-
-    /// The result of each op that was played.
-    pub fn outcomes(&self) -> &[Outcome] {
-        &self.ledger.outcomes
-    }
-
-    /// How many ops were not run because they would have been misuse.
-    pub fn left_out(&self) -> u64 {
-        self.left_out
-    }
-
-    /// `None` if the subject fails to say. A case has no op for this, so it is no finding.
-    pub fn probes(&mut self, keys: &[&Key]) -> Result<Option<Vec<Vec<usize>>>> {
-        match self.driver.probes(keys) {
-            Err(Stop::Error(error)) => Err(error),
-            probes => Ok(probes.ok()),
-        }
-    }
-
-    fn send(&mut self) -> Play {
-        let Held { driver, ledger, queue, .. } = self;
-        let (before, mut kept) = (ledger.outcomes.len(), true);
+    pub fn send(&mut self) -> Play {
+        let Held { driver, deadline, went_through, .. } = self;
+        let Current { holdings, queue, outcomes, refused, least_ordinary, loss, .. } =
+            &mut self.now;
+        let (before, mut is_late) = (outcomes.len(), false);
         let ran = driver.run(queue, Watch::Never, &mut |index, outcome, _| {
-            kept = ledger.record(&queue[index].op, outcome);
-            if kept { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            let op = &queue[index].op;
+            outcomes.push(outcome);
+            *least_ordinary = holdings.record(op, outcome).max(*least_ordinary);
+            match (outcome, op) {
+                (Outcome::Refused, _) => refused.push(outcomes.len() as u64),
+                (Outcome::No, Op::Has(key)) if loss.is_none() && holdings.copies(key) > 0 => {
+                    *loss = Some((outcomes.len() as u64, *least_ordinary));
+                }
+                _ => went_through.set(op.verb(), true),
+            }
+            is_late = outcomes.len().is_multiple_of(OPS_TO_A_CLOCK_READING)
+                && deadline.is_some_and(Deadline::has_passed);
+            if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        self.ops += (self.ledger.outcomes.len() - before) as u64;
-        self.queue.drain(..).for_each(|step| push_step(&mut self.played.steps, step));
+        self.ops += (outcomes.len() - before) as u64;
+        self.now.queue.drain(..).for_each(|step| push_step(&mut self.now.played.steps, step));
         match ran {
             Err(stop) => Err(self.stopped(stop)),
-            Ok(()) if kept => Ok(()),
-            Ok(()) => Err(End::Failed(Box::new(self.loss()))),
+            Ok(()) if is_late => Err(End::Error(Error::Interrupted)),
+            Ok(()) => Ok(()),
         }
     }
 
-    fn stopped(&self, stop: Stop) -> End {
-        let failure = Failure::of_stop(stop, &self.played, self.outcomes().len() as u64);
-        failure.map_or_else(End::Error, |failure| End::Failed(Box::new(failure)))
+    fn stopped(&mut self, stop: Stop) -> End {
+        let Current { played, outcomes, refused, failures, .. } = &mut self.now;
+        let failure = Failure::of_stop(stop, played, outcomes.len() as u64, refused.clone());
+        failure.map(|failure| failures.push(failure)).map_or_else(End::Error, |()| End::Halted)
     }
 
-    fn loss(&self) -> Failure {
-        let refused = (1..).zip(self.outcomes()).filter(|(_, said)| **said == Outcome::Refused);
-        Failure {
-            case: self.played.prefix(self.outcomes().len() as u64),
-            class: Class::Loss(self.ledger.trigger),
-            detail: Detail::Loss(Loss {
-                refused: refused.map(|(op, _)| op).collect(),
-                absent_removes: self.ledger.absent_removes.clone(),
-            }),
+    /// Judges the rate in the sample that the ops so far end with, and their first refusal.
+    pub fn judge_promises(&mut self) -> Play<Option<Rate>> {
+        self.send()?;
+        let Current { played, outcomes, refused, failures, .. } = &mut self.now;
+        // Most cases end otherwise, and this is cheaper than finding that out from the start.
+        let lookups = played.ops().rev().take(LEAST_SAMPLE).filter(|op| op.verb() == Verb::Has);
+        let rate = (lookups.count() == LEAST_SAMPLE)
+            .then(|| Rate::of(played, outcomes, self.hello.keys))
+            .flatten();
+        let excess = rate.as_ref().and_then(|rate| rate.failure(played, outcomes, refused));
+        let refusal = refusal::early(played, refused, self.hello.keys, self.size_is_named);
+        for failure in [refusal, excess].into_iter().flatten() {
+            if failures.iter().all(|earlier| earlier.class != failure.class) {
+                failures.push(failure);
+            }
+        }
+        Ok(rate)
+    }
+
+    /// The ruling on this filter, once play has ended in this way.
+    pub fn finish(&mut self, ended: Play) -> Result<Ruling> {
+        let ended = ended.and_then(|()| self.send());
+        let Current { played, refused, loss, failures, .. } = &mut self.now;
+        let loss = loss.take().map(|(number, role)| {
+            let case = played.prefix(number);
+            let key = case.last_op().expect("a lookup lost it").keys()[0].brief();
+            let refused = refused.iter().copied().take_while(|&op| op < number).collect();
+            let detail = Detail::Message(format!("held key {key} is reported absent"));
+            Failure { case, refused, class: Class::Loss(role), detail }
+        });
+        let failures: Vec<_> = loss.into_iter().chain(failures.drain(..)).collect();
+        match ended {
+            Err(End::Error(error))
+                if failures.is_empty() || !matches!(error, Error::Interrupted) =>
+            {
+                Err(error)
+            }
+            _ if !failures.is_empty() => Ok(Ruling::Fail(failures)),
+            Err(End::Declined) => Ok(Ruling::Declined),
+            _ => Ok(Ruling::Pass),
         }
     }
 
-    fn play_case(&mut self, case: &Case) -> Play {
-        self.open(case.setup)?;
-        self.play(case.steps.iter().cloned())?;
-        if let Some(excess) = sample::excess(&self.played, &self.ledger.outcomes) {
-            return Err(End::Failed(Box::new(excess)));
-        }
-        let length = self.outcomes().len() as u64;
-        let mut swept = self.sweep();
-        // The lookups that went well are no part of the case.
-        if let Err(End::Failed(failure)) = &mut swept
-            && let Some(last) = failure.case.last_op().cloned()
-        {
-            failure.case = failure.case.prefix(length).then(last);
-        }
-        swept
+    pub fn holdings(&self) -> &Holdings {
+        &self.now.holdings
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.now.rules
+    }
+
+    /// The ops that have been sent, and their results.
+    pub fn played(&self) -> (&Case, &[Outcome]) {
+        (&self.now.played, &self.now.outcomes)
+    }
+
+    pub fn refusals(&self) -> usize {
+        self.now.refused.len()
+    }
+
+    pub fn has_lost_a_key(&self) -> bool {
+        self.now.loss.is_some()
+    }
+
+    /// How many ops were not run because they would have broken the rules.
+    pub fn left_out(&self) -> u64 {
+        self.now.left_out
     }
 }
 
 impl Judge for Held<'_> {
     /// After the case's own ops, every key that is still held is looked up.
     fn judge(&mut self, case: &Case) -> Result<Ruling> {
-        match self.play_case(case) {
-            Ok(()) => Ok(Ruling::Pass),
-            Err(End::Declined) => Ok(Ruling::Declined),
-            Err(End::Failed(failure)) => Ok(Ruling::Fail(failure)),
-            Err(End::Error(error)) => Err(error),
+        let mut length = u64::MAX;
+        let ended = self.open(case.setup).and_then(|()| {
+            case.steps.iter().try_for_each(|step| self.push(step.clone()))?;
+            self.judge_promises()?;
+            length = self.now.outcomes.len() as u64;
+            self.sweep()
+        });
+        let mut ruling = self.finish(ended)?;
+        // Those last lookups are no part of the case, but for the one that failed.
+        if let Ruling::Fail(failures) = &mut ruling {
+            for Failure { case, .. } in failures.iter_mut().filter(|f| f.case.length() > length) {
+                *case = case.prefix(length).then(case.last_op().expect("it has ops").clone());
+            }
         }
+        Ok(ruling)
     }
 
     fn ops(&self) -> u64 {
         self.ops
     }
 
-    fn set_pace(&mut self, pace: Pace) {
-        self.driver.set_pace(pace);
+    fn driver(&mut self) -> &mut dyn Driver {
+        &mut *self.driver
     }
 }

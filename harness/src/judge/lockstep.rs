@@ -1,13 +1,11 @@
 //! The judge that runs a subject beside the oracle.
 
 use super::table::{BLOCK, Table};
-use super::{Class, Detail, Failure, Judge, Model, Ruling, Symptom};
-use crate::case::{Case, Key, Op, Outcome, Setup, Step};
+use super::{Change, Class, Detail, Evidence, Failure, Judge, Model, Ruling, Symptom};
 use crate::error::{Error, Result};
-use crate::record::{Change, Evidence};
-use crate::subject::{Counters, Driver, Extra, Hello, Pace, Stop, Subject, Watch};
+use crate::spec::{Case, Hello, Key, Op, Outcome, Step, Verb};
+use crate::subject::{Counters, Driver, Stop, Subject, Watch};
 use bloomcheck_oracle::contract;
-
 use std::ops::ControlFlow;
 
 /// Up to here, all counters are compared after every op.
@@ -56,38 +54,8 @@ impl<'a> Lockstep<'a> {
         Lockstep { thorough: true, ..Lockstep::new(subject) }
     }
 
-    /// Finds the plainest sign of the same fault, so that one fault does not count as several.
-    pub fn plainest(&mut self, failure: Failure) -> Result<Failure> {
-        let (Class::Divergence(symptom), Detail::Divergence(evidence)) =
-            (&failure.class, &failure.detail)
-        else {
-            return Ok(failure);
-        };
-        let case = &failure.case;
-        let op = case.last_op().expect("a divergence has an op");
-        let key = &op.keys()[0];
-        // An item whose positions are wrong goes wrong in every op.
-        let alone = (evidence.op > 1 || !matches!(op, Op::Add(_)))
-            .then(|| case.with_steps([Op::Add(key.clone()).times(1)]));
-        // A remove begins with a lookup.
-        let lookup = (matches!(op, Op::Remove(_)) && evidence.expected != evidence.actual)
-            .then(|| case.prefix(evidence.op - 1).then(Op::Has(key.clone())));
-        // What still happens without repeated probes is not about them.
-        let unrepeated =
-            case.setup.shape().filter(|_| *symptom == Symptom::RepeatedProbe).map(|(m, _)| {
-                let k = contract::positions(&evidence.probes).len();
-                Case { setup: Setup::of_shape(m, k, case.setup.policy), steps: case.steps.clone() }
-            });
-        for experiment in [alone, lookup, unrepeated].into_iter().flatten() {
-            if let Some(plainer) = self.judge(&experiment)?.failure() {
-                return Ok(plainer);
-            }
-        }
-        Ok(failure)
-    }
-
     fn watch(&self, m: usize, length: u64) -> Watch {
-        if !self.hello.has(Extra::Counters) {
+        if !self.hello.has(Verb::Counters) {
             return Watch::Never;
         }
         let always = m <= SMALL_M || self.thorough && m as u64 * length <= THOROUGH_COUNTERS;
@@ -96,10 +64,11 @@ impl<'a> Lockstep<'a> {
     }
 
     fn probes(&mut self, model: &Model, keys: &[&Key]) -> Result<Vec<Vec<usize>>, Stop> {
-        if !self.hello.has(Extra::Positions) {
+        if !self.hello.has(Verb::Positions) {
             return Ok(keys.iter().map(|key| model.probes(key)).collect());
         }
-        let (all, m) = (self.driver.probes(keys)?, model.oracle.counters().len());
+        let ops: Vec<_> = keys.iter().copied().map(Op::positions).collect();
+        let (all, m) = (self.driver.read(&ops)?, model.oracle.counters().len());
         match all.iter().find(|probes| probes.is_empty() || probes.iter().any(|&probe| probe >= m))
         {
             None => Ok(all),
@@ -112,7 +81,7 @@ impl<'a> Lockstep<'a> {
 
     fn fill_table(&mut self, model: &Model, steps: &[Step]) -> Result<(), Stop> {
         let keys = self.table.assign(steps);
-        if self.hello.has(Extra::Positions) {
+        if self.hello.has(Verb::Positions) {
             let own = self.probes(model, &keys)?;
             self.table.positions.extend(own.iter().map(|probes| model.oracle.positions(probes)));
         } else {
@@ -192,7 +161,7 @@ impl<'a> Lockstep<'a> {
         (found, model)
     }
 
-    fn explain(&mut self, case: Case, found: Difference, after: &Model) -> Result<Failure> {
+    fn explain(&mut self, case: Case, found: Difference, after: &Model) -> Result<Failure, Stop> {
         let mut before = Model::new(&case.setup);
         let mut left = found.op - 1;
         for steps in case.steps.chunks(BLOCK) {
@@ -213,7 +182,8 @@ impl<'a> Lockstep<'a> {
                 let (count, m) = (actual.len(), expected.len());
                 return Err(Error::Subject(format!(
                     "the subject gave {count} counters, but m is {m}"
-                )));
+                ))
+                .into());
             }
             let strays =
                 (0..actual.len()).filter(|&p| actual[p] != expected[p] && !probes.contains(&p));
@@ -225,15 +195,15 @@ impl<'a> Lockstep<'a> {
         };
         let counters = shown.into_iter().map(change).collect();
         let mut own_probes = Vec::new();
-        if self.thorough && self.hello.has(Extra::Positions) {
+        if self.thorough && self.hello.has(Verb::Positions) {
             let keys = case.keys();
             let probes = self.probes(after, &keys.iter().collect::<Vec<_>>())?;
             own_probes.extend(keys.into_iter().zip(probes));
         }
         let Difference { op: number, expected, actual, .. } = found;
         let evidence = Evidence { op: number, probes, expected, actual, counters, own_probes };
-        let class = Class::Divergence(Symptom::of(op.verb(), &evidence, case.setup.policy));
-        Ok(Failure { case, class, detail: Detail::Divergence(evidence) })
+        let class = Class::Divergence(Symptom::of(&case, &evidence));
+        Ok(Failure { case, refused: Vec::new(), class, detail: Detail::Divergence(evidence) })
     }
 }
 
@@ -244,28 +214,34 @@ impl Judge for Lockstep<'_> {
         let failure = match self.run(case) {
             (Run::Agreed, _) => return Ok(Ruling::Pass),
             (Run::Declined, _) => return Ok(Ruling::Declined),
-            (Run::Stopped(stop, None), _) => Failure::of_stop(stop, &case.prefix(0), 0)?,
-            (Run::Stopped(stop, Some(answered)), _) => Failure::of_stop(stop, case, answered)?,
+            (Run::Stopped(stop, None), _) => {
+                Failure::of_stop(stop, &case.prefix(0), 0, Vec::new())?
+            }
+            (Run::Stopped(stop, Some(answered)), _) => {
+                Failure::of_stop(stop, case, answered, Vec::new())?
+            }
             (Run::Differed(found), model) => {
                 let (mut found, mut model) = (found, model.expect("an op has run"));
-                if self.hello.has(Extra::Counters)
+                if self.hello.has(Verb::Counters)
                     && (found.op > found.swept + 1 || found.counters.is_none())
                 {
                     let ops = self.ops;
                     (found, model) = self.locate(case, found, model);
                     self.ops = ops;
                 }
-                self.explain(case.prefix(found.op), found, &model)?
+                let case = case.prefix(found.op);
+                let halted = |stop| Failure::of_stop(stop, &case, case.length(), Vec::new());
+                self.explain(case.clone(), found, &model).or_else(halted)?
             }
         };
-        Ok(Ruling::Fail(Box::new(failure)))
+        Ok(Ruling::Fail(vec![failure]))
     }
 
     fn ops(&self) -> u64 {
         self.ops
     }
 
-    fn set_pace(&mut self, pace: Pace) {
-        self.driver.set_pace(pace);
+    fn driver(&mut self) -> &mut dyn Driver {
+        &mut *self.driver
     }
 }

@@ -3,25 +3,29 @@
 //! [`Lockstep`] compares every result and counter with the oracle's. [`Held`] knows only which keys
 //! a filter should hold, so it suits one with its own hashing.
 
+mod chance;
+mod evidence;
+mod expected;
 mod held;
-mod ledger;
 mod lockstep;
 mod model;
-mod sample;
+mod rate;
+mod refusal;
 mod symptom;
 mod table;
 
-pub(crate) use held::{End, Held, Loss};
-pub(crate) use ledger::Trigger;
+pub(crate) use evidence::{Change, Evidence};
+pub(crate) use expected::Expected;
+pub(crate) use held::{End, Held, Play};
 pub(crate) use lockstep::Lockstep;
 pub(crate) use model::Model;
-pub(crate) use sample::{LEAST_SAMPLE, rated_load};
+pub use rate::Rate;
+pub(crate) use rate::{LEAST_CAPACITY, LEAST_SAMPLE, rated_load};
 pub(crate) use symptom::Symptom;
 
-use crate::case::Case;
 use crate::error::Result;
-use crate::record::{Evidence, Kind, Rate};
-use crate::subject::{Halt, Pace, Stop};
+use crate::spec::{Case, Key, Kind, Op, Role};
+use crate::subject::{Driver, Stop};
 
 pub(crate) trait Judge {
     fn judge(&mut self, case: &Case) -> Result<Ruling>;
@@ -29,31 +33,36 @@ pub(crate) trait Judge {
     /// How many ops it has run and judged.
     fn ops(&self) -> u64;
 
-    fn set_pace(&mut self, pace: Pace);
+    fn driver(&mut self) -> &mut dyn Driver;
 }
 
+#[must_use = "a failure must not be dropped"]
 pub(crate) enum Ruling {
     Pass,
     /// The subject does not take this size or policy.
     Declined,
-    Fail(Box<Failure>),
+    /// A case runs on past a lost key, so it can fail in several ways. They are in their order.
+    Fail(Vec<Failure>),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     /// Ends with the op that failed. With no ops, building the filter failed.
     pub case: Case,
+    /// The ops that the filter refused, counted from 1.
+    pub refused: Vec<u64>,
     pub class: Class,
     pub detail: Detail,
 }
 
-/// Failures of one class count as one fault, and the minimiser never leaves the class.
+/// The minimiser never leaves a failure's class.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Class {
     Divergence(Symptom),
     /// With the least ordinary op in the case.
-    Loss(Trigger),
+    Loss(Role),
     FalsePositives,
+    EarlyRefusal,
     /// With the signature of the message.
     Halt(Kind, String),
 }
@@ -61,49 +70,72 @@ pub(crate) enum Class {
 #[derive(Clone, Debug)]
 pub(crate) enum Detail {
     Divergence(Evidence),
-    Loss(Loss),
     Rate(Rate),
-    Halt(Halt),
+    Message(String),
 }
 
 impl Class {
-    /// Each run of such a case costs a process, and a wait.
-    pub fn is_costly(&self) -> bool {
-        matches!(self, Class::Halt(Kind::Hang | Kind::Memory, _))
-    }
-
     pub fn kind(&self) -> Kind {
         match self {
             Class::Divergence(_) => Kind::Divergence,
-            Class::Loss(Trigger::AbsentRemove) => Kind::AbsentRemove,
+            Class::Loss(Role::AbsentRemove) => Kind::AbsentRemove,
             Class::Loss(_) => Kind::LostKey,
             Class::FalsePositives => Kind::FalsePositives,
+            Class::EarlyRefusal => Kind::EarlyRefusal,
             Class::Halt(kind, _) => *kind,
         }
+    }
+
+    pub fn is_loss(&self) -> bool {
+        matches!(self, Class::Loss(_))
+    }
+
+    /// Whether it is about a filter's average, which one unlucky filter does not show.
+    pub fn is_statistical(&self) -> bool {
+        matches!(self, Class::FalsePositives | Class::EarlyRefusal)
     }
 }
 
 impl Ruling {
-    pub fn failure(self) -> Option<Failure> {
-        match self {
-            Ruling::Fail(failure) => Some(*failure),
-            _ => None,
-        }
+    pub fn failures(self) -> Vec<Failure> {
+        if let Ruling::Fail(failures) = self { failures } else { Vec::new() }
+    }
+
+    pub fn map_failures(self, change: impl FnMut(Failure) -> Result<Failure>) -> Result<Ruling> {
+        let Ruling::Fail(failures) = self else { return Ok(self) };
+        failures.into_iter().map(change).collect::<Result<_>>().map(Ruling::Fail)
+    }
+
+    pub fn find(self, wanted: impl Fn(&Class) -> bool) -> Option<Failure> {
+        self.failures().into_iter().find(|failure| wanted(&failure.class))
     }
 }
 
 impl Failure {
     /// The subject stopped in `case`, having answered this many of its ops.
-    fn of_stop(stop: Stop, case: &Case, answered: u64) -> Result<Failure> {
+    fn of_stop(stop: Stop, case: &Case, answered: u64, refused: Vec<u64>) -> Result<Failure> {
         let (halt, case) = match stop {
             Stop::Halt(halt) => (halt, case.prefix(answered + 1)),
             Stop::Untraced(halt) => (halt, case.clone()),
             Stop::Error(error) => return Err(error),
         };
-        Ok(Failure {
-            case,
-            class: Class::Halt(halt.kind, halt.signature()),
-            detail: Detail::Halt(halt),
-        })
+        let class = Class::Halt(halt.kind, halt.signature(case.last_op().map_or(&[], Op::keys)));
+        Ok(Failure { case, refused, class, detail: Detail::Message(halt.message) })
+    }
+
+    /// The key of a loss.
+    pub fn lost_key(&self) -> &Key {
+        self.case.last_op().and_then(Op::key).expect("a loss ends with a has")
+    }
+
+    /// What the subject did, in a few words.
+    pub fn summary(&self) -> String {
+        match &self.detail {
+            Detail::Divergence(evidence) => {
+                Symptom::of(&self.case, evidence).describe(evidence, self.case.setup.policy)
+            }
+            Detail::Rate(rate) => rate.excess(),
+            Detail::Message(message) => message.clone(),
+        }
     }
 }

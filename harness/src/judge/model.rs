@@ -1,6 +1,6 @@
 //! The oracle, fed with a case's ops.
 
-use crate::case::{Case, Key, Op, Outcome, Setup};
+use crate::spec::{Case, Key, Op, Outcome, Setup};
 use bloomcheck_oracle::{Oracle, contract};
 
 #[derive(Clone)]

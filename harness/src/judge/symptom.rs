@@ -1,7 +1,7 @@
 //! What a subject did in a diverging op, worked out from the counters and results.
 
-use crate::case::{Outcome, Verb};
-use crate::record::{Change, Evidence};
+use super::{Change, Evidence};
+use crate::spec::{Case, Op, Outcome, Verb};
 use bloomcheck_oracle::{Policy, Repeats};
 
 /// Coarse on purpose: one fault should have one symptom, whatever case it strikes in.
@@ -18,7 +18,9 @@ pub(crate) enum Symptom {
 }
 
 impl Symptom {
-    pub fn of(verb: Verb, evidence: &Evidence, policy: Policy) -> Symptom {
+    /// The evidence is about the last op of the case.
+    pub fn of(case: &Case, evidence: &Evidence) -> Symptom {
+        let (verb, policy) = (case.last_op().map_or(Verb::Add, Op::verb), case.setup.policy);
         let any_wrong = evidence.wrong().next().is_some();
         let all = |holds: &dyn Fn(&Change, u32, u32) -> bool| {
             any_wrong

@@ -1,6 +1,6 @@
 //! The positions of each step in a block of steps, worked out about once for each key.
 
-use crate::case::{Key, Step};
+use crate::spec::{Key, Step};
 use foldhash::fast::FixedState;
 use std::hash::BuildHasher;
 

@@ -1,7 +1,6 @@
 //! The built-in filters, as subjects.
 
-use super::Subject;
-use super::adapter::{self, Caps};
+use super::{Adapter, Limits, Subject};
 use crate::error::{Error, Result};
 use bloomcheck_impls::{Entry, Visitor};
 use bloomcheck_oracle::Filter;
@@ -56,15 +55,18 @@ impl Builtin {
     }
 
     /// One that can hang or exhaust memory runs as an adapter, in a copy of this program.
-    pub fn subject(&self, caps: Caps) -> Result<Subject> {
+    pub fn subject(&self, limits: Limits) -> Result<Subject> {
         if !self.entry.runaway {
             return Ok(self.local());
         }
         let program = std::env::current_exe().map_err(|cause| Error::file("bloomcheck", cause))?;
-        Ok(self.label(adapter::start(
-            &[program.into(), "serve".into(), self.entry.name.into()],
-            caps,
-        )?))
+        let adapter = Adapter {
+            command: vec![program.into(), "serve".into(), self.entry.name.into()],
+            limits,
+        };
+        let mut subject = self.label(adapter.start()?);
+        subject.args.extend(limits.flags());
+        Ok(subject)
     }
 
     fn label(&self, mut subject: Subject) -> Subject {

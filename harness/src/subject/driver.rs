@@ -1,8 +1,8 @@
 //! What the judges need from a subject, wherever it runs.
 
-use crate::case::{Key, Outcome, Setup, Step};
+use super::Halt;
 use crate::error::Error;
-use crate::record::Kind;
+use crate::spec::{Op, Outcome, Setup, Step, Verb};
 use std::ops::ControlFlow;
 
 /// Runs ops on one filter at a time. After a [`Stop`] or a break, only `open` makes sense.
@@ -13,14 +13,23 @@ pub(crate) trait Driver {
     /// Runs the steps, and calls `see` after each op. A halt belongs to the first op not seen.
     fn run(&mut self, steps: &[Step], watch: Watch, see: &mut See) -> Result<(), Stop>;
 
-    fn counters(&mut self) -> Result<Vec<u32>, Stop>;
-
-    fn probes(&mut self, keys: &[&Key]) -> Result<Vec<Vec<usize>>, Stop>;
-
-    /// How many keys the filter says it holds.
-    fn count(&mut self) -> Result<u64, Stop>;
+    /// What each of these ops gives. They must be ones that give numbers.
+    fn read(&mut self, ops: &[Op]) -> Result<Vec<Vec<usize>>, Stop>;
 
     fn set_pace(&mut self, _pace: Pace) {}
+
+    /// Makes the next filter live in a process that has run nothing yet, if it lives in one of its own.
+    fn change_process(&mut self) {}
+
+    fn counters(&mut self) -> Result<Vec<u32>, Stop> {
+        let counters = self.read(&[Op::new(Verb::Counters, &[])])?.remove(0);
+        Ok(as_counters(counters))
+    }
+}
+
+/// A counter that has gone below zero shows as a very large one.
+pub(super) fn as_counters(numbers: Vec<usize>) -> Vec<u32> {
+    numbers.into_iter().map(|number| number.try_into().unwrap_or(u32::MAX)).collect()
 }
 
 /// Takes the index of the op's step, its result, and the counters after it.
@@ -61,13 +70,6 @@ pub(crate) enum Pace {
     Confirming,
 }
 
-/// The subject crashed, hung or passed the memory cap.
-#[derive(Clone, Debug)]
-pub(crate) struct Halt {
-    pub kind: Kind,
-    pub message: String,
-}
-
 #[derive(Debug)]
 pub(crate) enum Stop {
     Halt(Halt),
@@ -76,44 +78,17 @@ pub(crate) enum Stop {
     Error(Error),
 }
 
-/// How Rust, Python, Java, Node and Go, and C++ say it.
-const OUT_OF_MEMORY: [&str; 4] =
-    ["memory allocation of", "MemoryError", "out of memory", "bad_alloc"];
-
-impl Halt {
-    /// An error or an exit. The system may refuse one huge allocation while little is resident.
-    pub fn crash(message: impl Into<String>) -> Halt {
-        let message = message.into();
-        let starved = OUT_OF_MEMORY.iter().any(|words| message.contains(words));
-        Halt { kind: if starved { Kind::Memory } else { Kind::Crash }, message }
-    }
-
-    /// The words that stay the same each time one fault strikes: no numbers, and no keys.
-    pub fn signature(&self) -> String {
-        let first_line =
-            self.message.lines().next().filter(|_| self.kind == Kind::Crash).unwrap_or("");
-        let words = first_line.split(|c: char| !c.is_alphanumeric());
-        let plain = words.filter(|word| {
-            (3..24).contains(&word.len()) && word.bytes().all(|b| b.is_ascii_alphabetic())
-        });
-        plain.take(12).collect::<Vec<_>>().join(" ")
-    }
-}
-
 impl From<Error> for Stop {
     fn from(error: Error) -> Stop {
         Stop::Error(error)
     }
 }
 
-/// For callers that have no case to turn a halt into a finding.
-impl From<Stop> for Error {
-    fn from(stop: Stop) -> Error {
-        match stop {
-            Stop::Halt(halt) | Stop::Untraced(halt) => {
-                Error::Subject(format!("the subject failed: {}", halt.message))
-            }
-            Stop::Error(error) => error,
+impl Stop {
+    pub fn message(self) -> String {
+        match self {
+            Stop::Halt(halt) | Stop::Untraced(halt) => halt.message,
+            Stop::Error(error) => error.to_string(),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Drives a Rust filter in this process.
 
-use super::hello::{Keys, PROTOCOL};
-use super::{Counters, Driver, Extra, Halt, Hello, See, Stop, Watch, panics};
-use crate::case::{Key, MAX_M, Op, Outcome, Setup, Size, Step};
+use super::{Counters, Driver, See, Stop, Watch, panics};
+use crate::spec::{
+    Hello, Key, KeyType, MAX_M, Op, Outcome, Setup, Size, Step, Takes, Verb, policies,
+};
 use bloomcheck_oracle::{Filter, Key as FilterKey, Params, Sizing};
 
 pub(super) struct Local<F> {
@@ -41,22 +42,40 @@ fn lend<'a, K: FilterKey + ?Sized>(key: &'a Key, scratch: &'a mut String) -> &'a
 #[inline]
 fn apply<F: Filter>(filter: &mut F, op: &Op, params: &Params, scratch: &mut String) -> Outcome {
     match op {
-        Op::Add(key) if filter.add(lend(key, scratch)) => Outcome::Added,
-        Op::Add(_) => Outcome::Refused,
+        Op::Add(key) => Outcome::of_add(filter.add(lend(key, scratch))),
         Op::Remove(key) => Outcome::of_remove(filter.remove(lend(key, scratch))),
         Op::Has(key) => Outcome::of_has(filter.has(lend(key, scratch))),
-        Op::Reload => {
-            *filter = filter.reload().expect("`reload` returned None");
-            Outcome::Done
-        }
-        Op::Compact => filter.compact().map(|()| Outcome::Done).expect("`compact` returned None"),
-        Op::Merge(keys) => {
-            let mut other = F::new(params).expect("`new` declined a size that it took before");
-            let filled = keys.iter().all(|key| other.add(lend(key, scratch)));
-            let merged = filled && filter.merge(other).expect("`merge` returned None");
-            if merged { Outcome::Done } else { Outcome::Refused }
-        }
+        Op::Optional(..) => call_declared(filter, op, params).0,
     }
+}
+
+/// The result of an optional op, and the numbers that it gives. `None` if the type lacks it.
+fn call<F: Filter>(filter: &mut F, op: &Op, params: &Params) -> Option<(Outcome, Vec<usize>)> {
+    let (scratch, mut numbers) = (&mut String::new(), Vec::new());
+    match op.verb() {
+        Verb::Add | Verb::Remove | Verb::Has => unreachable!("every filter has these"),
+        Verb::Reload => *filter = filter.reload()?,
+        Verb::Compact => filter.compact()?,
+        Verb::Merge => {
+            let mut other = F::new(params).expect("`new` declined a size that it took before");
+            let filled = op.keys().iter().all(|key| other.add(lend(key, scratch)));
+            if !(filled && filter.merge(other)?) {
+                return Some((Outcome::Refused, numbers));
+            }
+        }
+        Verb::Len => numbers.push(filter.count()? as usize),
+        Verb::Counters => {
+            let mut counters = Vec::new();
+            filter.counter(0).map(|_| copy_counters(filter, params, &mut counters))?;
+            numbers.extend(counters.into_iter().map(|counter| counter as usize));
+        }
+        Verb::Positions => numbers = filter.probes(lend(&op.keys()[0], scratch))?,
+    }
+    Some((Outcome::Done, numbers))
+}
+
+fn call_declared<F: Filter>(filter: &mut F, op: &Op, params: &Params) -> (Outcome, Vec<usize>) {
+    call(filter, op, params).unwrap_or_else(|| panic!("`{}` returned None", op.verb().name()))
 }
 
 #[inline]
@@ -106,26 +125,10 @@ impl<F: Filter> Driver for Local<F> {
         })
     }
 
-    fn counters(&mut self) -> Result<Vec<u32>, Stop> {
-        self.guarded(|local| {
-            let mut counters = Vec::new();
-            copy_counters(local.filter.as_ref().expect(OPENED), &local.params, &mut counters);
-            counters
-        })
-    }
-
-    fn probes(&mut self, keys: &[&Key]) -> Result<Vec<Vec<usize>>, Stop> {
-        self.guarded(|Local { filter, key_text, .. }| {
-            let filter = filter.as_ref().expect(OPENED);
-            keys.iter()
-                .map(|key| filter.probes(lend(key, key_text)).expect("`probes` returned None"))
-                .collect()
-        })
-    }
-
-    fn count(&mut self) -> Result<u64, Stop> {
-        self.guarded(|local| {
-            local.filter.as_ref().expect(OPENED).count().expect("`count` returned None")
+    fn read(&mut self, ops: &[Op]) -> Result<Vec<Vec<usize>>, Stop> {
+        self.guarded(|Local { filter, params, .. }| {
+            let filter = filter.as_mut().expect(OPENED);
+            ops.iter().map(|op| call_declared(filter, op, params).1).collect()
         })
     }
 }
@@ -134,38 +137,20 @@ impl<F: Filter> Driver for Local<F> {
 pub(super) fn hello<F: Filter>() -> Hello {
     let build = |params: &Params| panics::catch(|| F::new(params)).ok().flatten();
     let params = trial_params(F::SIZING).find(|params| build(params).is_some());
-    let answers = |op: &Extra| {
-        let Some(params) = &params else { return false };
-        let Some(mut filter) = build(params) else { return false };
-        let answered: Result<bool, Halt> = panics::catch(move || match op {
-            Extra::Counters => filter.counter(0).is_some(),
-            Extra::Positions => filter.probes(lend(&Key::Item(0), &mut String::new())).is_some(),
-            Extra::Len => filter.count().is_some(),
-            Extra::Reload => filter.reload().is_some(),
-            Extra::Compact => filter.compact().is_some(),
-            Extra::Merge => F::new(params).and_then(|other| filter.merge(other)).is_some(),
-        });
+    let answers = |verb: &Verb| {
+        let keys = if verb.row().takes == Takes::Key { &[Key::Item(0)][..] } else { &[] };
+        let Some((mut filter, params)) = params.and_then(|p| Some((build(&p)?, p))) else {
+            return false;
+        };
         // The default methods never panic.
-        answered.unwrap_or(true)
+        panics::catch(move || call(&mut filter, &Op::new(*verb, keys), &params).is_some())
+            .unwrap_or(true)
     };
-    let all = [
-        Extra::Counters,
-        Extra::Positions,
-        Extra::Len,
-        Extra::Reload,
-        Extra::Compact,
-        Extra::Merge,
-    ];
-    Hello {
-        protocol: PROTOCOL,
-        name: F::name(),
-        sizing: F::SIZING,
-        keys: if takes_text::<F::Key>() { Keys::Text } else { Keys::Integer },
-        duplicates: F::DUPLICATES,
-        remove_absent: F::REMOVE_ABSENT,
-        ops: all.into_iter().filter(answers).collect(),
-        unknown: Default::default(),
-    }
+    let ops = Verb::ALL.iter().copied().filter(|verb| verb.is_optional()).filter(answers);
+    let mut hello = Hello::new(F::name(), F::SIZING, ops);
+    hello.keys = if takes_text::<F::Key>() { KeyType::Text } else { KeyType::Integer };
+    (hello.duplicates, hello.remove_absent) = (F::DUPLICATES, F::REMOVE_ABSENT);
+    hello
 }
 
 fn takes_text<K: FilterKey + ?Sized>() -> bool {
@@ -182,7 +167,7 @@ fn trial_params(sizing: Sizing) -> impl Iterator<Item = Params> {
             _ => Size::Rate { capacity: n, rate: 0.1_f64.powi(k as i32 % 4 + 1) },
         })
     });
-    let policies = crate::generate::policies().map(|policy| Setup::of_shape(64, 2, policy));
+    let policies = policies().map(|policy| Setup::of_shape(64, 2, policy));
     let setups = sizes
         .map(|size| Setup::black_box(size, 0))
         .chain(policies.filter(move |_| sizing == Sizing::Shape));

@@ -1,27 +1,28 @@
 //! The filter under test: a Rust type in this process, or an adapter in another.
 
-#[cfg(feature = "cli")]
-pub(crate) mod adapter;
-/// The parser of answers is fuzzed without the rest.
-#[cfg(all(feature = "fuzz", not(feature = "cli")))]
-pub(crate) mod adapter {
-    pub(crate) mod wire;
-}
+#[cfg(feature = "adapter")]
+mod adapter;
 #[cfg(feature = "cli")]
 pub(crate) mod builtins;
 mod driver;
-mod hello;
+mod halt;
 mod local;
 mod panics;
 mod serve;
+pub(crate) mod wire;
 
-pub(crate) use driver::{Counters, Driver, Halt, Pace, See, Stop, Watch};
-pub(crate) use hello::{Extra, Hello};
+#[cfg(feature = "adapter")]
+pub use adapter::Adapter;
+#[cfg(feature = "cli")]
+pub(crate) use adapter::Limits;
+pub(crate) use driver::{Counters, Driver, Pace, See, Stop, Watch};
+pub(crate) use halt::Halt;
 pub(crate) use panics::catch as catch_panic;
 #[cfg(feature = "fuzz")]
 pub(crate) use serve::answer_lines;
 pub use serve::serve;
 
+use crate::spec::Hello;
 use bloomcheck_oracle::Filter;
 
 pub(crate) struct Subject {

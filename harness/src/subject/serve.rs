@@ -1,9 +1,8 @@
 //! The adapter's side of the protocol, for a Rust filter.
 
 use super::local::{self, Local};
-use super::{Driver, Hello, Stop, Watch};
-use crate::case::{Key, Op, Setup, Verb};
-use crate::error::Error;
+use super::{Driver, Stop, Watch};
+use crate::spec::{Gives, Hello, Op, Setup};
 use bloomcheck_oracle::Filter;
 use serde::de::{self, Deserialize, Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_json::json;
@@ -47,11 +46,7 @@ pub(crate) fn answer_lines(
         {
             reply.extend((index > 0).then_some(b','));
             if let Err(stop) = answer(request, hello, driver, &mut reply) {
-                let message = match stop {
-                    Stop::Halt(halt) => halt.message,
-                    other => Error::from(other).to_string(),
-                };
-                serde_json::to_writer(&mut reply, &json!({ "error": message }))?;
+                serde_json::to_writer(&mut reply, &json!({ "error": stop.message() }))?;
             }
         }
         reply.extend(b"]\n");
@@ -68,20 +63,21 @@ fn answer(
     reply: &mut Vec<u8>,
 ) -> Result<(), Stop> {
     let written = match request {
-        Request::Op(op) => {
-            return driver.run(&[op.times(1)], Watch::Never, &mut |_, outcome, _| {
-                reply.extend(outcome.json().as_bytes());
-                ControlFlow::Continue(())
-            });
-        }
+        Request::Op(op) => match op.verb().row().gives {
+            Gives::Number => serde_json::to_writer(reply, &driver.read(&[op])?[0][0]),
+            Gives::Numbers => serde_json::to_writer(reply, &driver.read(&[op])?[0]),
+            Gives::OneOf(_) => {
+                return driver.run(&[op.times(1)], Watch::Never, &mut |_, outcome, _| {
+                    reply.extend(outcome.json().as_bytes());
+                    ControlFlow::Continue(())
+                });
+            }
+        },
         Request::Hello => serde_json::to_writer(reply, hello),
         Request::New(setup) => {
             let taken = setup.size.sizing() == hello.sizing && driver.open(&setup)?;
             serde_json::to_writer(reply, if taken { "ok" } else { "unsupported" })
         }
-        Request::Counters => serde_json::to_writer(reply, &driver.counters()?),
-        Request::Positions(key) => serde_json::to_writer(reply, &driver.probes(&[&key])?[0]),
-        Request::Len => serde_json::to_writer(reply, &driver.count()?),
     };
     written.expect("these values are plain JSON");
     Ok(())
@@ -91,9 +87,6 @@ enum Request {
     Hello,
     New(Setup),
     Op(Op),
-    Counters,
-    Positions(Key),
-    Len,
 }
 
 impl<'de> Deserialize<'de> for Request {
@@ -116,14 +109,7 @@ impl<'de> Visitor<'de> for RequestVisitor {
         let request = match parts.next_element()?.ok_or_else(short)? {
             "hello" => Request::Hello,
             "new" => Request::New(parts.next_element()?.ok_or_else(short)?),
-            "counters" => Request::Counters,
-            "positions" => Request::Positions(parts.next_element()?.ok_or_else(short)?),
-            "len" => Request::Len,
-            name => {
-                let verb = Verb::named(name)
-                    .ok_or_else(|| de::Error::custom(format!("unknown op {name:?}")))?;
-                Request::Op(Op::read_arguments(verb, &mut parts)?)
-            }
+            name => Request::Op(Op::read(name, &mut parts)?),
         };
         while parts.next_element::<IgnoredAny>()?.is_some() {}
         Ok(request)

@@ -1,13 +1,13 @@
 //! `bloomcheck corpus export`.
 
 use super::{LeftOut, TargetArgs, no_cases, say};
-use crate::case::read_text;
 use crate::cli::output;
-use crate::corpus::export::{self, Language, Options};
-use crate::corpus::{Stored, read_all, write_all, write_file};
 use crate::error::{Error, Result};
-use crate::show::counted;
-use crate::subject::adapter::Caps;
+use crate::render::export::{self, Language, Options};
+use crate::store::{Stored, read_all, write_all, write_file};
+use crate::store::{is_json, read_text};
+use crate::subject::Limits;
+use crate::text::counted;
 use bloomcheck_oracle::Policy;
 use clap::value_parser;
 use std::collections::BTreeMap;
@@ -53,7 +53,7 @@ struct TestArgs {
     #[arg(long)]
     no_counters: bool,
     /// The time limit in the test of a hang
-    #[arg(long, value_name = "SECONDS", default_value_t = Caps::DEFAULT.time.as_secs(), value_parser = value_parser!(u64).range(1..=86_400))]
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::DEFAULT.time.as_secs(), value_parser = value_parser!(u64).range(1..=86_400))]
     timeout: u64,
     /// The limit in the test of runaway memory [default: the cap that the finding names]
     #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..=1 << 30))]
@@ -110,10 +110,13 @@ impl Export {
             program: self.tests.program,
             counters: !self.tests.no_counters,
             seconds: self.tests.timeout,
-            memory_mib: cap.unwrap_or(Caps::DEFAULT.memory_mib),
+            memory_mib: cap.unwrap_or(Limits::DEFAULT.memory_mib),
         };
         let (source, left_out) = export::source(cases, &options);
         match (source, &self.out) {
+            (_, Some(path)) if is_json(path) => {
+                return Err(Error::file(path, "this is the name of a case, not of a test"));
+            }
             (Some(source), Some(path)) => write_file(path, source.as_bytes(), self.force)?,
             (Some(source), None) => output::print(source)?,
             (None, _) => {}

@@ -2,10 +2,10 @@
 
 use super::{LeftOut, say};
 use crate::cli::args::PolicyArgs;
-use crate::corpus::suite::{LONGEST, Suite};
-use crate::corpus::write_all;
 use crate::error::Result;
-use crate::show::{counted, thousands};
+use crate::jobs::corpus::suite::{LONGEST, Suite};
+use crate::store::write_all;
+use crate::text::{counted, thousands};
 use std::path::PathBuf;
 
 /// Write a regression suite, with the oracle's answer in each case
@@ -31,7 +31,7 @@ pub(in crate::cli) struct Generate {
 impl Generate {
     pub(super) fn run(self) -> Result<LeftOut> {
         let suite = Suite::new(self.policy.policy(), self.seed);
-        let files = suite.cases.iter().map(|(name, file)| (name.clone(), file.to_text().into()));
+        let files = suite.cases.iter().map(|(name, file)| (name.clone(), file.to_text()));
         write_all(&self.out, &files.collect::<Vec<_>>(), self.force)?;
         let cases = counted(suite.cases.len() as u64, "case");
         say(format!("Wrote {cases} to {}.", self.out.display()))?;

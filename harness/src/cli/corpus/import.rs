@@ -2,10 +2,11 @@
 
 use super::{LeftOut, TargetArgs, say};
 use crate::cli::args::{PolicyArgs, SubjectArgs};
-use crate::corpus::import::{decode, inputs, save_failure, save_whole};
+use crate::deadline::interrupted;
+use crate::engine::DEFAULT_OUT;
 use crate::error::{Error, Result};
-use crate::run::{DEFAULT_OUT, interrupted};
-use crate::show::case_in_a_line;
+use crate::jobs::corpus::import::{decode, save_failure, save_whole};
+use crate::store::files_in;
 use bloomcheck_oracle::Sizing;
 use std::path::PathBuf;
 
@@ -38,7 +39,7 @@ impl Import {
             return Err(Error::Usage("a fuzzer's input needs a filter sized by m and k".into()));
         }
         let (mut left_out, mut any_saved) = (LeftOut::new(), false);
-        for path in inputs(&self.paths).collect::<Vec<_>>() {
+        for path in files_in(&self.paths, |_| true).collect::<Vec<_>>() {
             if interrupted() {
                 return Err(Error::Interrupted);
             }
@@ -54,7 +55,7 @@ impl Import {
             any_saved |= saved.is_ok();
             let outcome = saved.map_or_else(
                 |reason| format!("not imported, as {reason}"),
-                |(file, case)| format!("{} ({})", file.display(), case_in_a_line(&case)),
+                |(file, case)| format!("{} ({})", file.display(), case.in_a_line()),
             );
             say(format!("{}: {outcome}", path.display()))?;
         }

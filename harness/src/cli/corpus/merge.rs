@@ -1,9 +1,10 @@
 //! `bloomcheck corpus merge`.
 
 use super::{LeftOut, say};
-use crate::corpus::{merge, read_all};
 use crate::error::Result;
-use crate::show::counted;
+use crate::jobs::corpus::merge;
+use crate::store::read_all;
+use crate::text::counted;
 use std::path::PathBuf;
 
 /// Copy cases into one folder, without duplicates

@@ -2,11 +2,12 @@
 
 use super::{LeftOut, no_cases, say};
 use crate::cli::args::SubjectArgs;
-use crate::corpus::{copy, minimize, read_all};
 use crate::error::{Error, Result};
-use crate::show::counted;
+use crate::jobs::corpus::{copy, minimize};
+use crate::store::read_all;
 use crate::subject::builtins;
-use std::path::PathBuf;
+use crate::text::counted;
+use std::path::{Path, PathBuf};
 
 /// Keep few cases that catch and cover all that the given ones do
 ///
@@ -35,7 +36,22 @@ pub(in crate::cli) struct Minimize {
 
 impl Minimize {
     pub(super) fn run(self) -> Result<LeftOut> {
-        let (cases, mut left_out) = read_all(&self.paths);
+        let (mut cases, mut left_out) = read_all(&self.paths);
+        // A case from a pipe or through a link is not ours to delete, and does not stay here to stand in for one.
+        let given: Vec<_> = self.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let is_ours =
+            |real: PathBuf| real.is_file() && given.iter().any(|given| real.starts_with(given));
+        let is_stream = |path: &Path| {
+            path == Path::new("-") || path.starts_with("/dev") || path.starts_with("/proc")
+        };
+        for outside in cases.extract_if(.., |case| {
+            self.in_place && (is_stream(&case.path) || !case.path.canonicalize().is_ok_and(is_ours))
+        }) {
+            say(format!(
+                "Left {} alone, as it is no file inside these paths.",
+                outside.path.display()
+            ))?;
+        }
         if cases.is_empty() {
             return no_cases(left_out);
         }

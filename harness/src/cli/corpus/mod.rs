@@ -7,10 +7,10 @@ mod merge;
 mod minimize;
 
 use super::{Exit, output};
-use crate::case::Size;
 use crate::error::{Error, Result};
-use crate::fuzz::Layout;
-use crate::show::one_line;
+use crate::generate::counting::Layout;
+use crate::spec::Size;
+use crate::text::one_line;
 use bloomcheck_oracle::Policy;
 
 /// Generate, minimize, merge, import and export folders of cases

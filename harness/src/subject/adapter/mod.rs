@@ -1,98 +1,131 @@
 //! A subject in another process, which speaks the adapter protocol.
 
-mod meter;
+mod family;
+mod log;
 mod process;
 mod remote;
-pub(crate) mod wire;
+mod watchdog;
 
-use super::hello::PROTOCOL;
-use super::{Hello, Subject};
+use super::{Stop, Subject};
 use crate::error::{Error, Result};
-use process::{Failure, Patience, Process};
+use crate::spec::{Hello, PROTOCOL};
+use process::Process;
 use std::ffi::OsString;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use watchdog::Patience;
+
+/// However short the limit on an op, an adapter may be idle for this long while it starts.
+const IDLE_AT_START: Duration = Duration::from_secs(10);
+/// The command may be one that compiles first, so a busy start gets this many times as long.
+const BUSY_AT_START: u32 = 30;
+
+/// A program that speaks the adapter protocol, and the limits on it.
+///
+/// Unlike a [`Filter`](crate::Filter) in this process, it can be found to hang or to exhaust memory.
+#[derive(Clone, Debug)]
+pub struct Adapter {
+    pub(crate) command: Vec<OsString>,
+    pub(crate) limits: Limits,
+}
 
 /// What one op may use before it counts as a hang or as runaway memory.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Caps {
+pub(crate) struct Limits {
     pub time: Duration,
     /// Resident, because Node and the JVM reserve far more than they use.
     pub memory_mib: u64,
 }
 
-impl Caps {
-    pub const DEFAULT: Caps = Caps { time: Duration::from_secs(5), memory_mib: 1024 };
+impl Limits {
+    pub const DEFAULT: Limits = Limits { time: Duration::from_secs(5), memory_mib: 1024 };
+
+    /// Without these, a hang or a memory finding would not replay.
+    pub fn flags(self) -> impl Iterator<Item = String> {
+        let Limits { time, memory_mib } = self;
+        let time = (time != Limits::DEFAULT.time)
+            .then(|| ["--timeout".into(), time.as_secs_f64().to_string()]);
+        let memory = (memory_mib != Limits::DEFAULT.memory_mib)
+            .then(|| ["--max-memory".into(), memory_mib.to_string()]);
+        [time, memory].into_iter().flatten().flatten()
+    }
 }
 
-/// The adapter's processes. A driver borrows one, so there are never more than there are jobs.
+impl Adapter {
+    /// The program and its arguments. It is started without a shell.
+    pub fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Adapter {
+        let command = command.into_iter().map(Into::into).collect();
+        Adapter { command, limits: Limits::DEFAULT }
+    }
+
+    /// The processor time, or time spent blocked, after which one op is a hang. The default is 5 s.
+    #[must_use]
+    pub fn timeout(self, time: Duration) -> Adapter {
+        Adapter { limits: Limits { time, ..self.limits }, ..self }
+    }
+
+    /// The resident memory, in MiB, past which it is stopped. The default is 1,024.
+    #[must_use]
+    pub fn max_memory(self, memory_mib: u64) -> Adapter {
+        Adapter { limits: Limits { memory_mib, ..self.limits }, ..self }
+    }
+
+    /// Starts it and asks what it is. Its processes end when the subject is dropped.
+    pub(crate) fn start(&self) -> Result<Subject> {
+        let (process, mut hello) = self.launch()?;
+        let words: Vec<String> = self.command.iter().map(|w| w.to_string_lossy().into()).collect();
+        if hello.name.is_empty() {
+            hello.name = words.join(" ");
+        }
+        let idle = Mutex::new(vec![process]);
+        let pool = Arc::new(Pool { adapter: self.clone(), idle, has_hung: false.into() });
+        Ok(Subject {
+            hello,
+            args: self.limits.flags().chain(["--".into()]).chain(words).collect(),
+            is_adapter: true,
+            drivers: Box::new(move || Box::new(remote::Remote::new(pool.clone()))),
+        })
+    }
+
+    fn launch(&self) -> Result<(Process, Hello)> {
+        let program = self.command.first().ok_or(Error::Usage("the command is empty".into()))?;
+        let mut process = Process::spawn(&self.command).map_err(|cause| {
+            Error::Subject(format!("the adapter {program:?} did not start: {cause}"))
+        })?;
+        let idle = self.limits.time.max(IDLE_AT_START);
+        let patience =
+            Patience { busy: idle.saturating_mul(BUSY_AT_START), idle, memory_mib: u64::MAX };
+        let line =
+            match process.exchange(format!("[[\"hello\",{PROTOCOL}]]\n").as_bytes(), 0, patience) {
+                Ok(line) => line,
+                Err(Stop::Error(error)) => return Err(error),
+                Err(stop) => {
+                    return Err(process.blame("did not answer `hello`", &stop.message(), b""));
+                }
+            };
+        let (what, cause) = match serde_json::from_slice::<[Hello; 1]>(&line) {
+            Ok([hello]) if hello.protocol == PROTOCOL => {
+                process.find_descendants();
+                return Ok((process, hello));
+            }
+            Ok(_) => ("speaks another protocol", format!("this is version {PROTOCOL}")),
+            Err(cause) => ("gave a bad answer to `hello`", cause.to_string()),
+        };
+        Err(process.blame(what, &cause, &line))
+    }
+}
+
+/// The adapter's processes. A driver borrows one, and gives it back when it is dropped.
 struct Pool {
-    command: Vec<OsString>,
-    caps: Caps,
+    adapter: Adapter,
     idle: Mutex<Vec<Process>>,
     /// One op has used the full time limit. Waiting that long again would tell nothing new.
     has_hung: AtomicBool,
 }
 
-/// Starts the adapter and asks what it is. Its processes end when the subject is dropped.
-pub(crate) fn start(command: &[OsString], caps: Caps) -> Result<Subject> {
-    let pool =
-        Pool { command: command.to_vec(), caps, idle: Mutex::default(), has_hung: false.into() };
-    let (process, mut hello) = pool.launch()?;
-    pool.give_back(process);
-    let words: Vec<String> = command.iter().map(|word| word.to_string_lossy().into()).collect();
-    if hello.name.is_empty() {
-        hello.name = words.join(" ");
-    }
-    let pool = Arc::new(pool);
-    let args = ["--".to_owned()].into_iter().chain(words).collect();
-    Ok(Subject {
-        hello,
-        args,
-        is_adapter: true,
-        drivers: Box::new(move || Box::new(remote::Remote::new(pool.clone()))),
-    })
-}
-
 impl Pool {
-    fn lend(&self) -> Result<Process> {
-        let idle = self.idle.lock().expect("no thread panics with the lock").pop();
-        idle.map_or_else(|| Ok(self.launch()?.0), Ok)
-    }
-
-    fn give_back(&self, process: Process) {
-        self.idle.lock().expect("no thread panics with the lock").push(process);
-    }
-
-    fn launch(&self) -> Result<(Process, Hello)> {
-        let mut process = Process::spawn(&self.command).map_err(|cause| {
-            Error::Subject(format!("the adapter {:?} did not start: {cause}", self.command[0]))
-        })?;
-        // The command may be one that compiles first, so a busy start gets far longer than an idle one.
-        let idle = self.caps.time.max(Duration::from_secs(10));
-        let patience = Patience { busy: idle * 30, idle, memory_mib: u64::MAX };
-        let request = format!("[[\"hello\",{PROTOCOL}]]\n");
-        let line = match process.exchange(request.into_bytes(), 0, patience) {
-            Ok(line) => line,
-            Err(Failure::Halt(halt)) => {
-                return Err(process.blame("did not answer `hello`", &halt.message, b""));
-            }
-            Err(Failure::Error(error)) => return Err(error),
-        };
-        match serde_json::from_slice::<[Hello; 1]>(&line) {
-            Ok([hello]) if hello.protocol == PROTOCOL => {
-                process.find_descendants();
-                Ok((process, hello))
-            }
-            Ok(_) => Err(process.blame(
-                "speaks another protocol",
-                &format!("this is version {PROTOCOL}"),
-                &line,
-            )),
-            Err(cause) => {
-                Err(process.blame("gave a bad answer to `hello`", &cause.to_string(), &line))
-            }
-        }
+    fn idle(&self) -> std::sync::MutexGuard<'_, Vec<Process>> {
+        self.idle.lock().expect("no thread panics with the lock")
     }
 }

@@ -1,10 +1,11 @@
 //! Drives an adapter in batches, and traces a process's death to the op that caused it.
 
 use super::Pool;
-use super::process::{Failure, Patience, Process};
-use super::wire::{Answer, Batch};
-use crate::case::{Key, MAX_M, Op, Outcome, Setup, Size, Step, push_step};
-use crate::record::Kind;
+use super::process::Process;
+use super::watchdog::Patience;
+use crate::spec::{Gives, Kind, MAX_M, Op, Outcome, Setup, Size, Step, Verb, push_step};
+use crate::subject::driver::as_counters;
+use crate::subject::wire::{Answer, Batch};
 use crate::subject::{Counters, Driver, Halt, Pace, See, Stop, Watch};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -12,14 +13,20 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 const MAX_BATCH: usize = 8192;
+/// A longer case goes in batches even where it is expected to end the process.
 const STEPWISE_OPS: u64 = 300;
-const MOST_EXTRA_LIMITS: usize = 20;
+/// An op on the whole filter gets the limit again for each so many earlier ops, up to so many times.
+const EXTRA_LIMITS: (usize, usize) = (1000, 20);
+/// After the first hang, an op in the search gets this share of the limit. Findings get all of it.
+const HURRIED_SHARE: u32 = 25;
 /// A batch that takes this long is only a suspicion. One op must use up the limit by itself.
 const BATCH_PATIENCE: Duration = Duration::from_millis(1500);
 
 pub(super) struct Remote {
     pool: Arc<Pool>,
     process: Option<Process>,
+    /// The next process must be a new one.
+    wants_new_process: bool,
     pace: Pace,
     setup: Option<Setup>,
     /// The ops since `open` and their results, to bring a fresh process to the same state.
@@ -39,6 +46,7 @@ impl Remote {
         Remote {
             pool,
             process: None,
+            wants_new_process: false,
             pace: Pace::Batches,
             setup: None,
             history: vec![],
@@ -49,8 +57,12 @@ impl Remote {
     }
 
     fn process(&mut self) -> Result<&mut Process, Stop> {
-        let process = self.process.take().map_or_else(|| self.pool.lend(), Ok)?;
-        Ok(self.process.insert(process))
+        if self.process.is_none() {
+            let idle = self.pool.idle().pop_if(|_| !std::mem::take(&mut self.wants_new_process));
+            self.process =
+                Some(idle.map_or_else(|| self.pool.adapter.launch().map(|new| new.0), Ok)?);
+        }
+        Ok(self.process.as_mut().expect("it has just been set"))
     }
 
     /// Once one hang has been waited out, the search spends little time on the next.
@@ -64,30 +76,24 @@ impl Remote {
     }
 
     fn op_limit(&self) -> Duration {
-        if self.is_hurried() { self.pool.caps.time / 25 } else { self.pool.caps.time }
+        self.pool.adapter.limits.time / if self.is_hurried() { HURRIED_SHARE } else { 1 }
     }
 
     /// A reload, merge or compaction works through every key, so a fuller filter gets longer.
     fn limit_for(&self, op: &Op) -> Duration {
         let takes_every_key = op.key().is_none() && !self.is_hurried();
-        let thousands = if takes_every_key { self.outcomes.len() / 1000 } else { 0 };
-        self.op_limit().saturating_mul(1 + thousands.min(MOST_EXTRA_LIMITS) as u32)
+        let extra = if takes_every_key { self.outcomes.len() / EXTRA_LIMITS.0 } else { 0 };
+        self.op_limit().saturating_mul(1 + extra.min(EXTRA_LIMITS.1) as u32)
     }
 
     /// One answer for each op. A halt here means that the process has gone.
     fn send(&mut self, batch: Batch, limit: Duration) -> Result<Vec<Answer>, Stop> {
         let (count, answer_bytes) = (batch.count, batch.answer_bytes);
         let (limit, start) = (limit + self.allowance(), Instant::now());
-        let patience = Patience { busy: limit, idle: limit, memory_mib: self.pool.caps.memory_mib };
-        self.line = self.process()?.exchange(batch.into_line(), answer_bytes, patience).map_err(
-            |failure| {
-                self.process = None;
-                match failure {
-                    Failure::Halt(halt) => Stop::Halt(halt),
-                    Failure::Error(error) => Stop::Error(error),
-                }
-            },
-        )?;
+        let patience =
+            Patience { busy: limit, idle: limit, memory_mib: self.pool.adapter.limits.memory_mib };
+        let answered = self.process()?.exchange(&batch.into_line(), answer_bytes, patience);
+        self.line = answered.inspect_err(|_| self.process = None)?;
         self.spent += start.elapsed();
         match serde_json::from_slice::<Vec<Answer>>(&self.line) {
             Ok(answers) if answers.len() == count => Ok(answers),
@@ -112,12 +118,6 @@ impl Remote {
         }
     }
 
-    fn ask(&mut self, write: impl FnOnce(&mut Batch)) -> Result<Answer, Stop> {
-        let mut batch = Batch::default();
-        write(&mut batch);
-        Ok(self.send(batch, self.pool.caps.time)?.remove(0))
-    }
-
     fn most_counters(&self) -> usize {
         match self.setup.expect("the filter is open").size {
             Size::Shape { m, .. } => m,
@@ -125,13 +125,11 @@ impl Remote {
         }
     }
 
-    /// A counter that has gone below zero shows as a very large one.
-    fn as_counters(&mut self, answer: Answer) -> Result<Vec<u32>, Stop> {
-        match answer {
-            Answer::Numbers(counters) => {
-                Ok(counters.into_iter().map(|c| c.min(u32::MAX.into()) as u32).collect())
-            }
-            other => Err(self.unexpected(other, "counters")),
+    fn numbers(&mut self, answer: Answer, verb: Verb) -> Result<Vec<usize>, Stop> {
+        match (answer, verb.row().gives) {
+            (Answer::Number(number), Gives::Number) => Ok(vec![number]),
+            (Answer::Numbers(numbers), Gives::Numbers) => Ok(numbers),
+            (other, _) => Err(self.unexpected(other, verb.name())),
         }
     }
 
@@ -145,10 +143,10 @@ impl Remote {
         let (mut batch, mut taken) = (Batch::default(), Vec::new());
         while taken.len() < most && !batch.is_heavy() {
             let Some(placed) = ops.next() else { break };
-            batch.op(placed.1);
+            batch.op(placed.1, self.most_counters());
             taken.push(placed);
             if watch.sweeps_after((self.outcomes.len() + taken.len()) as u64) {
-                batch.counters(self.most_counters());
+                batch.op(&Op::new(Verb::Counters, &[]), self.most_counters());
             }
         }
         (batch, taken)
@@ -165,14 +163,18 @@ impl Remote {
         let mut answers = answers.into_iter();
         let mut next = || answers.next().expect("the answers were counted");
         for &(index, op) in ops {
-            let outcome = match next() {
-                Answer::Outcome(outcome) if outcome.answers(op.verb()) => outcome,
-                other => return Err(self.unexpected(other, op.verb().name())),
+            let outcome = match (next(), op.verb().row().gives) {
+                (Answer::Outcome(outcome), Gives::OneOf(all)) if all.contains(&outcome) => outcome,
+                (other, _) => self.numbers(other, op.verb()).map(|_| Outcome::Done)?,
             };
             push_step(&mut self.history, op.clone().times(1));
             self.outcomes.push(outcome);
             let flow = match watch.sweeps_after(self.outcomes.len() as u64) {
-                true => see(index, outcome, Counters::All(&self.as_counters(next())?)),
+                true => see(
+                    index,
+                    outcome,
+                    Counters::All(&as_counters(self.numbers(next(), Verb::Counters)?)),
+                ),
                 false => see(index, outcome, Counters::Unread),
             };
             if flow.is_break() {
@@ -233,7 +235,9 @@ impl Driver for Remote {
         self.history.clear();
         self.outcomes.clear();
         self.spent = Duration::ZERO;
-        match self.ask(|batch| batch.open(setup))? {
+        let mut batch = Batch::default();
+        batch.open(setup);
+        match self.send(batch, self.pool.adapter.limits.time)?.remove(0) {
             Answer::Outcome(Outcome::Done) => Ok(true),
             Answer::Unsupported => Ok(false),
             other => Err(self.unexpected(other, "new")),
@@ -271,34 +275,21 @@ impl Driver for Remote {
         }
     }
 
-    fn counters(&mut self) -> Result<Vec<u32>, Stop> {
-        let at_most = self.most_counters();
-        let answer = self.ask(|batch| batch.counters(at_most))?;
-        self.as_counters(answer)
-    }
-
-    fn probes(&mut self, keys: &[&Key]) -> Result<Vec<Vec<usize>>, Stop> {
-        let mut all = Vec::with_capacity(keys.len());
-        for keys in keys.chunks(256) {
-            let mut batch = Batch::default();
-            keys.iter().for_each(|key| batch.positions(key));
-            for answer in self.send(batch, self.pool.caps.time)? {
-                match answer {
-                    Answer::Numbers(probes) => {
-                        all.push(probes.into_iter().map(|probe| probe as usize).collect())
-                    }
-                    other => return Err(self.unexpected(other, "positions")),
-                }
+    fn read(&mut self, ops: &[Op]) -> Result<Vec<Vec<usize>>, Stop> {
+        let (mut all, mut left) = (Vec::with_capacity(ops.len()), ops.iter().enumerate());
+        while all.len() < ops.len() {
+            let (batch, taken) = self.fill(&mut left, 256, Watch::Never);
+            for (answer, (_, op)) in
+                self.send(batch, self.pool.adapter.limits.time)?.into_iter().zip(taken)
+            {
+                all.push(self.numbers(answer, op.verb())?);
             }
         }
         Ok(all)
     }
 
-    fn count(&mut self) -> Result<u64, Stop> {
-        match self.ask(Batch::len)? {
-            Answer::Number(count) => Ok(count as u64),
-            other => Err(self.unexpected(other, "len")),
-        }
+    fn change_process(&mut self) {
+        (self.process, self.wants_new_process) = (None, true);
     }
 
     fn set_pace(&mut self, pace: Pace) {
@@ -308,6 +299,6 @@ impl Driver for Remote {
 
 impl Drop for Remote {
     fn drop(&mut self) {
-        self.process.take().into_iter().for_each(|process| self.pool.give_back(process));
+        self.pool.idle().extend(self.process.take());
     }
 }

@@ -1,0 +1,98 @@
+//! The cases that one thread runs in turn, and what came of them.
+
+use super::{Progress, Shard};
+use crate::deadline::Deadline;
+use crate::judge::{Failure, Ruling};
+use crate::spec::{Feature, Kind};
+use crate::store::Finding;
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Of this many cases, one goes where the reported faults are, to see what lies beyond them.
+const ONE_IN: u64 = 4;
+
+pub(crate) struct Piece<'a> {
+    numbers: Range<u64>,
+    shard: Option<Shard>,
+    pub deadline: Deadline,
+    triggers: &'a [(Feature, Kind)],
+    stops_at_a_failure: bool,
+    pub(super) tally: Tally,
+}
+
+#[derive(Default)]
+pub(super) struct Tally {
+    pub cases: u64,
+    pub skipped: u64,
+    pub ops: u64,
+    /// Each with how many failures it stands for.
+    pub failures: Vec<(Failure, u64)>,
+    pub findings: Vec<Finding>,
+}
+
+impl<'a> Piece<'a> {
+    pub(super) fn new(
+        numbers: Range<u64>,
+        shard: Option<Shard>,
+        deadline: Deadline,
+        triggers: &'a [(Feature, Kind)],
+        stops_at_a_failure: bool,
+    ) -> Piece<'a> {
+        Piece { numbers, shard, deadline, triggers, stops_at_a_failure, tally: Tally::default() }
+    }
+
+    /// The number of the next case to run.
+    pub fn next(&mut self) -> Option<u64> {
+        let next = self.numbers.find(|&number| self.shard.is_none_or(|shard| shard.takes(number)));
+        next.filter(|_| !self.deadline.has_passed())
+    }
+
+    /// What this case should keep clear of, so that a reported fault does not hide another.
+    pub fn to_avoid(&self, number: u64) -> Vec<Feature> {
+        let is_steered = !xxhash_rust::xxh3::xxh3_64(&number.to_le_bytes()).is_multiple_of(ONE_IN);
+        let avoided = self.triggers.iter().filter(|(_, kind)| is_steered || kind.is_costly());
+        avoided.map(|(feature, _)| *feature).collect()
+    }
+
+    pub fn count_ops(&mut self, ops: u64) {
+        self.tally.ops += ops;
+    }
+
+    /// Counts one case.
+    pub fn record(&mut self, ruling: Ruling) {
+        *if matches!(ruling, Ruling::Declined) {
+            &mut self.tally.skipped
+        } else {
+            &mut self.tally.cases
+        } += 1;
+        ruling.failures().into_iter().for_each(|failure| self.fail(failure));
+    }
+
+    pub fn fail(&mut self, failure: Failure) {
+        // Each further hang would cost as long again, until the search can steer round it.
+        if self.stops_at_a_failure || failure.class.kind().is_costly() {
+            self.numbers.start = self.numbers.end;
+        }
+        // Two losses of one class may have different causes. Any other class is one fault.
+        let is_alike = |(earlier, _): &&mut (Failure, u64)| {
+            earlier.class == failure.class && !failure.class.is_loss()
+        };
+        match self.tally.failures.iter_mut().find(is_alike) {
+            Some((_, count)) => *count += 1,
+            None => self.tally.failures.push((failure, 1)),
+        }
+    }
+
+    /// Counts one case that has its file already, and has failed.
+    pub fn report(&mut self, findings: &[Finding]) {
+        self.tally.cases += 1;
+        self.tally.findings.extend_from_slice(findings);
+    }
+}
+
+impl Progress {
+    pub(super) fn advance(&self, tally: &Tally) {
+        self.cases.fetch_add(tally.cases + tally.skipped, Relaxed);
+        self.ops.fetch_add(tally.ops, Relaxed);
+    }
+}

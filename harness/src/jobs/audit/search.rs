@@ -1,0 +1,190 @@
+//! The audit as a job: a survey of sizes, the evidence for a pass, the profile, and then the search.
+
+use super::coverage::Coverage;
+use super::profile::{EXPERIMENTS, Profiler};
+use crate::engine::{Job, Need, Piece, Scope, Wave};
+use crate::error::Result;
+use crate::generate::{Plan, Planned, Reach, Sizes};
+use crate::judge::{Class, Detail, Failure, Held, Judge, Ruling};
+use crate::spec::Size;
+use crate::store::Report;
+use crate::subject::Subject;
+use crate::triage::{Counting, Experiments};
+use bloomcheck_oracle::Overflow;
+use fastrand::Rng;
+
+/// One filter can be unlucky in its keys, so a rate or a refusal counts if so many of so many others agree.
+const AGREEING: (usize, u64) = (3, 4);
+/// Waves grow from the first size to the second, so that the search soon steers round a plain fault.
+const WAVES: (u64, u64) = (32, 512);
+const SHORT_CASES_IN_A_PIECE: u64 = 16;
+
+pub(super) struct Search<'a> {
+    subject: &'a Subject,
+    seed: u64,
+    /// The size that the user named.
+    only: Option<Size>,
+    extent: Extent,
+    /// `None` until they have been surveyed.
+    sizes: Option<(Sizes, Plan)>,
+    coverage: Coverage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    ProfileAlone,
+    OneRound,
+    Endless,
+}
+
+enum Work {
+    Case(Planned),
+    Experiment(usize),
+}
+
+impl<'a> Search<'a> {
+    pub fn new(subject: &'a Subject, seed: u64, only: Option<Size>, extent: Extent) -> Self {
+        Search { subject, seed, only, extent, sizes: None, coverage: Coverage::default() }
+    }
+
+    /// The evidence that every shard gathers.
+    fn evidence(&self) -> u64 {
+        if self.extent == Extent::ProfileAlone { 0 } else { Plan::evidence().len() as u64 }
+    }
+
+    fn opening(&self) -> u64 {
+        self.evidence() + EXPERIMENTS.len() as u64
+    }
+
+    fn work(&self, plan: &Plan, number: u64) -> Work {
+        match (number.checked_sub(self.evidence()), number.checked_sub(self.opening())) {
+            (None, _) => Work::Case(Plan::evidence().nth(number as usize).expect("it is counted")),
+            (Some(experiment), None) => Work::Experiment(experiment as usize),
+            (_, Some(number)) => Work::Case(plan.case(number)),
+        }
+    }
+
+    fn play(
+        &self,
+        case: Planned,
+        number: u64,
+        held: &mut Held,
+        sizes: &Sizes,
+        learnt: &mut Coverage,
+    ) -> Result<Ruling> {
+        let rng =
+            Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed));
+        let play = |held: &mut Held, luck, reach: &mut Reach| {
+            let played = case.play(held, sizes, rng.clone(), luck, reach);
+            held.finish(played)
+        };
+        let failures = match play(held, 0, &mut learnt.reach)? {
+            Ruling::Fail(failures) => failures,
+            ruling => return Ok(ruling),
+        };
+        let (doubtful, mut failures): (Vec<_>, Vec<_>) =
+            failures.into_iter().partition(|f| f.class.is_statistical());
+        let mut others = Vec::new();
+        for luck in 1..=if doubtful.is_empty() { 0 } else { AGREEING.1 } {
+            others.extend(
+                play(held, luck, &mut Reach::default())?.failures().into_iter().map(|f| f.class),
+            );
+        }
+        for failure in doubtful {
+            if others.iter().filter(|class| **class == failure.class).count() < AGREEING.0 {
+                learnt.note(format!(
+                    "One filter was unlucky, and others of its size were not: {}.",
+                    failure.summary()
+                ));
+            } else if is_for_narrow_counters(&failure, held)? {
+                learnt.note("Sticky counters of 2 bits fill up under churn, so false positives were judged only when fresh.".into());
+            } else {
+                failures.push(failure);
+            }
+        }
+        Ok(if failures.is_empty() { Ruling::Pass } else { Ruling::Fail(failures) })
+    }
+}
+
+/// Counters of two bits stick at 3, so ordinary churn fills them for good. That is how they are meant to work.
+fn is_for_narrow_counters(failure: &Failure, held: &mut Held) -> Result<bool> {
+    let is_after_churn = matches!((&failure.class, &failure.detail), (Class::FalsePositives, Detail::Rate(rate)) if rate.churned);
+    held.avoided.clear();
+    Ok(is_after_churn
+        && held.hello.duplicates
+        && Experiments::new(held).counting(failure.case.setup.size, 2)?
+            == Counting::Counters(2, Overflow::Sticky))
+}
+
+impl Job for Search<'_> {
+    const COMMAND: &'static str = "audit";
+    type Learnt = (Option<Sizes>, Coverage);
+
+    fn next_wave(&mut self, done: u64) -> Option<Wave> {
+        let Some((_, plan)) = &self.sizes else {
+            return Some(Wave { cases: 1, piece: 1, scope: Scope::Preparation });
+        };
+        let Some(searched) = done.checked_sub(self.opening()) else {
+            return Some(Wave { cases: self.opening(), piece: 1, scope: Scope::EveryShard });
+        };
+        let end = match self.extent {
+            Extent::ProfileAlone => 0,
+            Extent::OneRound => plan.round(),
+            Extent::Endless => u64::MAX,
+        };
+        let numbers = (searched..end).take(searched.clamp(WAVES.0, WAVES.1) as usize);
+        let long = numbers.clone().filter(|&number| plan.case(number).is_long()).count() as u64;
+        let (cases, scope) = (numbers.count() as u64, Scope::Shared);
+        (cases > 0).then_some(Wave {
+            cases,
+            piece: if long > 2 { 1 } else { SHORT_CASES_IN_A_PIECE },
+            scope,
+        })
+    }
+
+    fn run(&self, piece: &mut Piece, (surveyed, learnt): &mut Self::Learnt) -> Result<()> {
+        let mut held = Held::new(self.subject);
+        (held.deadline, held.size_is_named) = (Some(piece.deadline), self.only.is_some());
+        let Some((sizes, plan)) = &self.sizes else {
+            let (sizes, failures) = Sizes::survey(&mut held, self.only)?;
+            *surveyed = Some(sizes);
+            failures.into_iter().for_each(|failure| piece.fail(failure));
+            return Ok(());
+        };
+        while let Some(number) = piece.next() {
+            let before = held.ops();
+            held.avoided = piece.to_avoid(number);
+            let (scenario, ruling) = match self.work(plan, number) {
+                Work::Case(case) if self.coverage.is_too_slow(case.scenario()) => continue,
+                Work::Case(case) => {
+                    (case.scenario(), self.play(case, number, &mut held, sizes, learnt))
+                }
+                Work::Experiment(which) => {
+                    ("profile", Profiler::run(which, &mut held, sizes, self.seed, learnt))
+                }
+            };
+            piece.count_ops(held.ops() - before);
+            learnt.count(scenario, ruling.is_ok(), held.ops() - before, held.went_through);
+            piece.record(ruling?);
+        }
+        Ok(())
+    }
+
+    fn learn(&mut self, (surveyed, learnt): Self::Learnt) {
+        if let Some(sizes) = surveyed {
+            let plan = Plan::new(&self.subject.hello, &sizes);
+            self.sizes = Some((sizes, plan));
+        }
+        self.coverage.extend(learnt);
+    }
+
+    fn sizes(&self) -> &[Size] {
+        self.sizes.as_ref().map_or(&[], |(sizes, _)| sizes.all())
+    }
+
+    fn conclude(&mut self, report: &mut Report) -> Vec<Need> {
+        let needs = self.coverage.needs(&self.subject.hello, self.sizes());
+        std::mem::take(&mut self.coverage).describe(&self.subject.hello, self.sizes(), report);
+        needs
+    }
+}

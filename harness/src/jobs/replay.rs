@@ -1,0 +1,209 @@
+//! Runs saved cases.
+
+use crate::deadline::Deadline;
+use crate::engine::{self, Job, Need, Piece, Scope, Settings, Wave};
+use crate::error::{Error, Result};
+use crate::judge::{Held, Judge, Lockstep, Ruling};
+use crate::spec::{Kind, Verb};
+use crate::store::{CaseFile, Finding, Report, Seen, case_files, names_file};
+use crate::subject::{Pace, Subject};
+use crate::text::counted;
+use crate::triage::Triage;
+use bloomcheck_oracle::Filter;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const MISUSE: &str = "it removes a key that is not held, or adds one that the subject forbids";
+
+/// Runs a case file, or a folder of them, on `F`. Call it in a `#[test]`.
+///
+/// # Panics
+/// With the findings, unless the filter passes.
+#[track_caller]
+pub fn replay<F: Filter + 'static>(path: impl AsRef<Path>) {
+    Report::assert_ok(Replay::new([path]).run::<F>());
+}
+
+/// A run of saved cases, with its settings.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    pub(crate) settings: Settings,
+    pub(crate) paths: Vec<PathBuf>,
+}
+
+pub(crate) enum Status {
+    Passed,
+    Failed(Vec<Finding>),
+    /// With the reason.
+    Skipped(String),
+    Unreadable(Error),
+}
+
+impl Replay {
+    /// Case files, and folders that are searched for `.json` files.
+    pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Replay {
+        let paths = paths.into_iter().map(|path| path.as_ref().into()).collect();
+        Replay { settings: Settings::default(), paths }
+    }
+
+    /// A file that lists failures which do not fail the run, one on each line: a case file's name,
+    /// a kind such as `crash`, or a kind and cause such as `lost-key/overflow`.
+    #[must_use]
+    pub fn known_failures(mut self, list: impl Into<PathBuf>) -> Replay {
+        self.settings.known_failures = Some(list.into());
+        self
+    }
+
+    /// Runs the cases. A file that cannot be read is named in the notes, and rules out a pass.
+    ///
+    /// # Errors
+    /// If the list of known failures cannot be read.
+    pub fn run<F: Filter + 'static>(&self) -> Result<Report> {
+        self.run_on(&Subject::of::<F>())
+    }
+
+    super::run_adapter_method!();
+
+    fn run_on(&self, subject: &Subject) -> Result<Report> {
+        Ok(self.run_each(subject)?.0)
+    }
+
+    /// With what came of each file that was run.
+    pub(crate) fn run_each(&self, subject: &Subject) -> Result<(Report, Vec<(PathBuf, Status)>)> {
+        let paths: Vec<_> = case_files(&self.paths).collect();
+        let numbers = 0..self.settings.cases.unwrap_or(u64::MAX).min(paths.len() as u64);
+        let due = numbers.filter(|&number| self.settings.shard.takes(number)).count();
+        let mut files = Files { subject, paths, due, replayed: Vec::new() };
+        Ok((engine::run(&mut files, subject, &self.settings)?, files.replayed))
+    }
+}
+
+struct Files<'a> {
+    subject: &'a Subject,
+    paths: Vec<PathBuf>,
+    /// How many of them this run is to replay.
+    due: usize,
+    replayed: Vec<(PathBuf, Status)>,
+}
+
+impl Job for Files<'_> {
+    const COMMAND: &'static str = "replay";
+    const MINIMISES: bool = false;
+    type Learnt = Vec<(PathBuf, Status)>;
+
+    fn next_wave(&mut self, done: u64) -> Option<Wave> {
+        (done == 0 && !self.paths.is_empty()).then_some(Wave {
+            cases: self.paths.len() as u64,
+            piece: 1,
+            scope: Scope::Shared,
+        })
+    }
+
+    fn run(&self, piece: &mut Piece, replayed: &mut Self::Learnt) -> Result<()> {
+        while let Some(path) = piece.next().map(|number| &self.paths[number as usize]) {
+            let (ops, status) = match CaseFile::read_verified(path) {
+                Err(error) => (0, Status::Unreadable(error)),
+                Ok(file) => replay_file(self.subject, &file, path, piece.deadline)?,
+            };
+            piece.count_ops(ops);
+            match &status {
+                Status::Passed => piece.record(Ruling::Pass),
+                Status::Failed(findings) => piece.report(findings),
+                Status::Skipped(_) => piece.record(Ruling::Declined),
+                Status::Unreadable(_) => {}
+            }
+            replayed.push((path.clone(), status));
+        }
+        Ok(())
+    }
+
+    fn learn(&mut self, replayed: Self::Learnt) {
+        self.replayed.extend(replayed);
+    }
+
+    fn conclude(&mut self, report: &mut Report) -> Vec<Need> {
+        let left = (self.due - self.replayed.len()) as u64;
+        let mut needs = vec![
+            Need::something_run(report),
+            Need::new(left == 0, format!("The run ended with {} left.", counted(left, "file"))),
+        ];
+        let mut skips = BTreeMap::<&str, (u64, &Path)>::new();
+        for (path, status) in &self.replayed {
+            match status {
+                Status::Skipped(reason) => skips.entry(reason).or_insert((0, path)).0 += 1,
+                Status::Unreadable(error) => needs.push(Need::new(false, error.to_string())),
+                Status::Passed | Status::Failed(_) => {}
+            }
+        }
+        for (reason, (count, first)) in skips {
+            let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+            report.notes.push(format!("Skipped {}{others}: {reason}.", first.display()));
+        }
+        needs
+    }
+
+    fn unmatched(&self, entry: &str) -> &'static str {
+        match self.replayed.iter().find(|(path, _)| names_file(entry, path)) {
+            Some((_, Status::Passed)) => "now passes. Take it off the list",
+            Some((_, Status::Failed(_))) => "now fails in another way than its file records",
+            _ => "matches no failure here",
+        }
+    }
+}
+
+/// Returns how many ops were judged, too.
+pub(crate) fn replay_file(
+    subject: &Subject,
+    file: &CaseFile,
+    path: &Path,
+    deadline: Deadline,
+) -> Result<(u64, Status)> {
+    let CaseFile { case, seen, .. } = file;
+    if let Some(reason) = subject.hello.objection(case).or_else(|| oracle_objection(subject, file))
+    {
+        return Ok((0, Status::Skipped(reason)));
+    }
+    let (mut held, mut lockstep) = (Held::new(subject), Lockstep::thorough(subject));
+    held.deadline = Some(deadline);
+    held.size_is_named = seen.as_ref().is_some_and(|seen| seen.kind == Kind::EarlyRefusal);
+    let judge: &mut dyn Judge = if file.is_black_box() { &mut held } else { &mut lockstep };
+    judge.driver().set_pace(Pace::Confirming);
+    let (mut ruling, replays) = (judge.judge(case)?, seen.as_ref().map_or(1, Seen::replays_needed));
+    for _ in 1..replays {
+        if matches!(ruling, Ruling::Pass) {
+            judge.driver().change_process();
+            ruling = judge.judge(case)?;
+        }
+    }
+    let ops = judge.ops();
+    let status = match ruling {
+        // A recorded case was fair where it was recorded. Here the subject has only answered otherwise.
+        Ruling::Pass if held.left_out() > 0 && seen.is_none() => Status::Skipped(MISUSE.into()),
+        Ruling::Pass => Status::Passed,
+        Ruling::Declined => Status::Skipped("the subject declined the size or policy".into()),
+        Ruling::Fail(failures) => {
+            // The cause is looked for in the process that has shown the fault.
+            let mut triage = Triage::new(held, subject, deadline);
+            let finding = |failure| {
+                let fault = triage.explain(failure, replays > 1)?;
+                let changed = seen.as_ref().is_some_and(|then| !then.is_of(case, &fault));
+                Ok(Finding {
+                    changed,
+                    ..Finding::new(Seen::of(&fault), fault.failure.case, Some(path.into()))
+                })
+            };
+            Status::Failed(failures.into_iter().map(finding).collect::<Result<_>>()?)
+        }
+    };
+    Ok((ops, status))
+}
+
+fn oracle_objection(subject: &Subject, file: &CaseFile) -> Option<String> {
+    if file.is_black_box() {
+        return None;
+    } else if file.case.first_text_key().is_some() && !subject.hello.has(Verb::Positions) {
+        return Some("the oracle has no answer for it".into());
+    }
+    let forbidden = subject.hello.allowed_part(&file.case).is_some();
+    forbidden.then(|| "it has a duplicate or an absent remove, which the subject forbids".into())
+}

@@ -1,0 +1,195 @@
+//! When false positives are too many.
+//!
+//! A case's sample is the run of lookups at its end, each of a key that is not held and that the
+//! case has not asked about before. So the keys are new or removed, and none was picked for its answer.
+
+use super::{Class, Detail, Failure, chance};
+use crate::spec::{Case, Holdings, KeyType, Outcome, Role, Setup, Size, Verbs};
+use crate::text::{counted, percent, thousands};
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
+
+/// Fewer lookups are no sample: they may be keys that were picked because they collide.
+pub(crate) const LEAST_SAMPLE: usize = 100;
+/// A smaller filter strays too far from its design's average to be judged, unless the user names it.
+pub(crate) const LEAST_CAPACITY: usize = 500;
+/// The usual formulas are only approximate, so a rate is too high from this many times the promise.
+const ALLOWED_FACTOR: f64 = 3.0;
+/// The most chance that one sample is called too high, in a filter that is just at the line.
+const FALSE_ALARM: f64 = 1e-7;
+/// A saved sample is this unlikely at the line, so that it fails again with other luck.
+const AMPLE: f64 = 1e-15;
+/// A filter sized by shape is filled until the usual formula gives this rate.
+const RATE_OF_A_FULL_SHAPE: f64 = 0.1;
+/// With this many counters for each probe, one key gives a rate of at most 25%, which is far under the line.
+const COUNTERS_FOR_ONE_KEY: usize = 4;
+
+/// One measurement of the false-positive rate.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rate {
+    pub(crate) setup: Setup,
+    /// The shape of the keys, such as `sequential`.
+    pub(crate) keys: String,
+    /// Keys had been removed.
+    pub(crate) churned: bool,
+    /// The keys that were looked up had been added and removed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) removed: bool,
+    /// The optional ops that had changed the filter.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) after: Vec<String>,
+    pub(crate) held: u64,
+    pub(crate) lookups: u64,
+    pub(crate) positives: u64,
+    pub(crate) measured: f64,
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+    pub(crate) promised: Option<f64>,
+}
+
+/// The most keys at which the rate is judged.
+pub(crate) fn rated_load(size: Size) -> usize {
+    let Size::Shape { m, k } = size else { return size.capacity() };
+    let set = RATE_OF_A_FULL_SHAPE.powf(1.0 / k as f64);
+    let load = (-(1.0 - set).ln() * m as f64 / k as f64) as usize;
+    load.max((m >= COUNTERS_FOR_ONE_KEY * k).into())
+}
+
+impl Rate {
+    /// The share of the lookups that were reported present.
+    pub fn measured(&self) -> f64 {
+        self.measured
+    }
+
+    /// The exact 95% interval of the measured rate.
+    pub fn interval(&self) -> (f64, f64) {
+        (self.low, self.high)
+    }
+
+    /// The rate that was asked for, if the filter can be asked for one.
+    pub fn promised(&self) -> Option<f64> {
+        self.promised
+    }
+
+    /// How many keys the filter held.
+    pub fn held(&self) -> u64 {
+        self.held
+    }
+
+    /// How many other keys were looked up.
+    pub fn lookups(&self) -> u64 {
+        self.lookups
+    }
+
+    /// The rate that is too high. Always saying yes is over it, however little was promised.
+    fn line(&self) -> f64 {
+        self.promised.map_or(0.5, |rate| (ALLOWED_FACTOR * rate).min(rate.midpoint(1.0)))
+    }
+
+    /// The fewest positives in this sample that are too many. `None` if no number would be.
+    pub(crate) fn too_many(&self) -> Option<u64> {
+        let from_the_line = (self.line() * self.lookups as f64) as u64..=self.lookups;
+        from_the_line
+            .into_iter()
+            .find(|&n| chance::at_least(n, self.lookups, self.line()) < FALSE_ALARM)
+    }
+
+    fn counted(self, positives: u64, lookups: u64) -> Rate {
+        let (measured, (low, high)) =
+            (positives as f64 / lookups as f64, chance::interval(positives, lookups));
+        Rate { positives, lookups, measured, low, high, ..self }
+    }
+
+    /// The rate in the case's sample. `None` if it has none, or has ever been past its load or held a key twice.
+    pub(crate) fn of(case: &Case, outcomes: &[Outcome], keys: KeyType) -> Option<Rate> {
+        let (mut holdings, mut asked, mut gone) =
+            (Holdings::default(), HashSet::default(), HashSet::default());
+        let (mut sample, mut changed_by) = (Vec::new(), Verbs::default());
+        for (op, &outcome) in case.ops().zip(outcomes) {
+            match (holdings.record(op, outcome), op.key()) {
+                (Role::Lookup, Some(key)) if holdings.copies(key) == 0 && asked.insert(key) => {
+                    sample.push((key, outcome));
+                    continue;
+                }
+                (Role::Remove, Some(key)) => _ = gone.insert(key),
+                (Role::RefusedAdd, Some(key)) => _ = asked.insert(key),
+                (Role::Optional(verb), _) => changed_by.set(verb, verb.changes_the_filter()),
+                _ => {}
+            }
+            sample.clear();
+        }
+        let most = |count: usize| count * 2 > sample.len();
+        // An integer counts as already hashed, so a filter owes its rate only to items that look it.
+        let is_fair = holdings.most_copies <= 1
+            && holdings.most_keys <= rated_load(case.setup.size)
+            && (keys == KeyType::Text
+                || most(sample.iter().filter(|(key, _)| key.looks_hashed()).count()));
+        let rate = Rate {
+            setup: case.setup,
+            keys: String::new(),
+            churned: !gone.is_empty(),
+            removed: most(sample.iter().filter(|(key, _)| gone.contains(key)).count()),
+            after: changed_by.iter().map(|verb| verb.name().into()).collect(),
+            held: holdings.load() as u64,
+            lookups: 0,
+            positives: 0,
+            measured: 0.0,
+            low: 0.0,
+            high: 1.0,
+            promised: case.setup.size.rate(),
+        };
+        let positives = sample.iter().filter(|(_, said)| *said == Outcome::Yes).count();
+        (is_fair && sample.len() >= LEAST_SAMPLE)
+            .then(|| rate.counted(positives as u64, sample.len() as u64))
+    }
+
+    /// If the rate is too high, the case with its sample cut short. Picking among the keys would bias it.
+    pub(super) fn failure(
+        &self,
+        case: &Case,
+        outcomes: &[Outcome],
+        refused: &[u64],
+    ) -> Option<Failure> {
+        let start = outcomes.len() - self.lookups as usize;
+        let positives = |lookups: u64| {
+            outcomes[start..][..lookups as usize]
+                .iter()
+                .filter(|said| **said == Outcome::Yes)
+                .count() as u64
+        };
+        let chance = |lookups| chance::at_least(positives(lookups), lookups, self.line());
+        (chance(self.lookups) < FALSE_ALARM).then(|| {
+            let cuts = (0..).map(|doublings| (LEAST_SAMPLE as u64) << doublings);
+            let lookups =
+                cuts.take_while(|&cut| cut < self.lookups).find(|&cut| chance(cut) < AMPLE);
+            let lookups = lookups.unwrap_or(self.lookups);
+            Failure {
+                case: case.prefix(start as u64 + lookups),
+                refused: refused.into(),
+                class: Class::FalsePositives,
+                detail: Detail::Rate(self.clone().counted(positives(lookups), lookups)),
+            }
+        })
+    }
+
+    /// The summary of a finding of too many false positives.
+    pub(super) fn excess(&self) -> String {
+        let Rate { held, positives, lookups, .. } = *self;
+        let [positives, lookups] = [positives, lookups].map(thousands);
+        let (held, measured) = (counted(held, "key"), percent(self.measured));
+        let keys = if self.removed { "removed keys" } else { "others" };
+        let after = if self.after.is_empty() {
+            String::new()
+        } else {
+            format!(" after {}", self.after.join(", "))
+        };
+        let asked = self.promised.map(|rate| format!(", where {} was asked for", percent(rate)));
+        format!(
+            "with {held} held{after}, {positives} of {lookups} {keys} are reported present ({measured}){}",
+            asked.unwrap_or_default()
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests;

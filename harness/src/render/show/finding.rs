@@ -1,0 +1,180 @@
+//! One finding as text: what happened, the case, and the evidence.
+
+use super::{BAD, BOLD, UNSURE, paint, wrap};
+use crate::judge::{Change, Evidence};
+use crate::spec::{Case, Kind, Outcome};
+use crate::store::Finding;
+use crate::text::{counted, is_hidden, plain};
+use bloomcheck_oracle::{Policy, contract};
+use std::fmt::{self, Display, Formatter};
+
+/// A longer case shows this many steps from each end.
+const STEPS_SHOWN: usize = 10;
+const COUNTERS_SHOWN: usize = 12;
+
+impl Finding {
+    /// What runs its file again: a command line, or a line of Rust if the subject is a Rust type.
+    pub(crate) fn replay_command(&self, subject_args: &[String]) -> Option<String> {
+        let file = self.file()?.to_str().filter(|file| *file != "-")?;
+        if subject_args.is_empty() {
+            return Some(format!("bloomcheck::replay::<YourFilter>({file:?});"));
+        }
+        let file = if file.starts_with('-') { format!("./{file}") } else { file.into() };
+        let words = ["bloomcheck", "replay", &file]
+            .into_iter()
+            .chain(subject_args.iter().map(String::as_str));
+        Some(words.map(shell_word).collect::<Option<Vec<_>>>()?.join(" "))
+    }
+}
+
+/// One word for a POSIX shell, in characters that can be shown on one line and pasted.
+fn shell_word(word: &str) -> Option<String> {
+    if !word.contains(is_hidden) {
+        return shlex::try_quote(word).ok().map(String::from);
+    }
+    let escaped = word.bytes().map(|byte| match byte {
+        b' ' | b'.' | b'/' | b'A'..=b'Z' | b'a'..=b'z' | b'0'..=b'9' => {
+            char::from(byte).to_string()
+        }
+        _ => format!("\\{byte:03o}"),
+    });
+    Some(format!("\"$(printf '{}')\"", escaped.collect::<String>()))
+}
+
+/// What happened, the case, and the evidence. With `{:#}` it has colour.
+impl Display for Finding {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let seen = &self.seen;
+        let label = match self.known {
+            true => paint(f, UNSURE, format_args!("{} (known)", seen.label())),
+            false => paint(f, BAD, seen.label()),
+        };
+        writeln!(f, "{label}: {}", paint(f, BOLD, plain(&seen.summary).replace('\n', "\n    ")))?;
+        writeln!(f, "  {}, {}", setup(&self.case), counted(self.length, "op"))?;
+        steps(f, self)?;
+        if let (Some(seen), Some(last)) =
+            (&seen.evidence, self.case.last_op().and_then(|op| op.key()))
+        {
+            writeln!(f, "  item {} {}", last.brief(), positions(&seen.probes))?;
+            evidence(f, seen)?;
+        }
+        if let Some(count) = seen.reproduced {
+            writeln!(f, "  reproduced in {} of {} replays", count.times, count.of)?;
+        }
+        if let Some(advice) = &seen.advice {
+            writeln!(f, "{}", wrap("  ", &plain(advice)))?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn setup(case: &Case) -> String {
+    let mut text = case.setup.size.to_string();
+    if case.setup.policy != Policy::CONTRACT {
+        text += &format!(" {}", policy(case.setup.policy));
+    }
+    text + &case.setup.seed.map(|seed| format!(" seed={seed}")).unwrap_or_default()
+}
+
+pub(crate) fn policy(policy: Policy) -> String {
+    let Policy { bits, overflow, repeats, removal, .. } = policy;
+    format!("bits={bits} overflow={overflow:?} repeats={repeats:?} removal={removal:?}")
+        .to_lowercase()
+}
+
+fn steps(f: &mut Formatter, finding: &Finding) -> fmt::Result {
+    let steps = &finding.case.steps;
+    let width = finding.length.to_string().len()
+        * if steps.iter().any(|step| step.times > 1) { 2 } else { 1 }
+        + 1;
+    let mut done = 0;
+    for (index, step) in steps.iter().enumerate() {
+        let (first, from_end) = (done + 1, steps.len() - index);
+        done += u64::from(step.times);
+        if index >= STEPS_SHOWN && from_end > STEPS_SHOWN {
+            if index == STEPS_SHOWN {
+                writeln!(
+                    f,
+                    "   {:>width$}  ({} more steps)",
+                    "...",
+                    steps.len() - 2 * STEPS_SHOWN
+                )?;
+            }
+            continue;
+        }
+        let numbers = if step.times == 1 { first.to_string() } else { format!("{first}-{done}") };
+        write!(f, "   {numbers:>width$}  {step}")?;
+        let within = |op: &&u64| (first..=done).contains(op);
+        match finding.seen.refused.iter().filter(within).count() {
+            0 => {}
+            _ if step.times == 1 => write!(f, "  (refused)")?,
+            count => write!(f, "  ({count} refused)")?,
+        }
+        if let Some(op) = finding.seen.lost_at.as_ref().filter(within) {
+            write!(f, "  {}", paint(f, UNSURE, format_args!("<- op {op} loses the key")))?;
+        }
+        if let Some(what) = last_op(finding.seen.kind).filter(|_| from_end == 1) {
+            write!(f, "  {}", paint(f, BAD, format_args!("<- op {done} {what}")))?;
+        }
+        writeln!(f)?;
+    }
+    if steps.is_empty() {
+        writeln!(f, "    it happens while the filter is built")?;
+    }
+    Ok(())
+}
+
+fn last_op(kind: Kind) -> Option<&'static str> {
+    Some(match kind {
+        Kind::Divergence => "diverges",
+        Kind::LostKey | Kind::AbsentRemove => "answers false",
+        Kind::Crash => "crashes",
+        Kind::Hang => "hangs",
+        Kind::Memory => "passes the cap",
+        Kind::FalsePositives | Kind::EarlyRefusal => return None,
+    })
+}
+
+pub(crate) fn positions(probes: &[usize]) -> String {
+    let list = |numbers: &[usize]| {
+        let shown: Vec<_> = numbers.iter().take(20).map(usize::to_string).collect();
+        shown.join(", ") + if numbers.len() > 20 { ", ..." } else { "" }
+    };
+    match contract::positions(probes)[..] {
+        [one] if probes.len() == 1 => format!("has position {one}"),
+        ref all if all.len() == probes.len() => format!("has positions {}", list(all)),
+        ref all => format!("probes {}, so its positions are {}", list(probes), list(all)),
+    }
+}
+
+fn evidence(f: &mut Formatter, evidence: &Evidence) -> fmt::Result {
+    // If not all fit, the wrong ones come first.
+    let mut shown: Vec<&Change> = evidence.counters.iter().collect();
+    shown.sort_by_key(|change| change.actual.is_none_or(|actual| actual == change.expected));
+    shown.truncate(COUNTERS_SHOWN);
+    shown.sort_by_key(|change| change.index);
+    let width = shown
+        .iter()
+        .map(|c| (c.index as u32).max(c.before).max(c.actual.unwrap_or(0)).to_string().len())
+        .max();
+    let width = width.unwrap_or(0).max(2) + 2;
+    let row = |cell: &dyn Fn(&Change) -> String| {
+        shown.iter().map(|change| cell(change)).collect::<String>()
+    };
+    let marked = |text: String, wrong: bool| if wrong { paint(f, BAD, text) } else { text };
+    let actual = row(&|change| match change.actual {
+        Some(actual) => marked(format!("{actual:>width$}"), actual != change.expected),
+        None => format!("{:>width$}", "?"),
+    });
+    let wrong_result = evidence.actual != evidence.expected && evidence.actual != Outcome::Unsaid;
+    let result = marked(evidence.actual.json().into(), wrong_result);
+    writeln!(f, "    counter  {}", row(&|change| format!("{:>width$}", change.index)))?;
+    writeln!(f, "    before   {}", row(&|change| format!("{:>width$}", change.before)))?;
+    writeln!(
+        f,
+        "    expected {}   {}",
+        row(&|change| format!("{:>width$}", change.expected)),
+        evidence.expected.json()
+    )?;
+    writeln!(f, "    actual   {actual}   {result}")
+}

@@ -1,0 +1,131 @@
+//! The keys that a black box holds after each op, and the moment when it loses one.
+
+use super::{Picture, Trace, framed, listed};
+use crate::spec::Kind;
+use crate::spec::{Case, Holdings, Key, Op, Outcome, Role};
+use crate::store::Seen;
+use foldhash::HashSet;
+use serde::Serialize;
+
+/// Up to here, every key gets a line of its own. Among more, only a few do.
+const ALL_SHOWN: usize = 8;
+const FEW: usize = 3;
+
+#[derive(Serialize)]
+pub(super) struct Frames {
+    /// The keys that get a line of their own. A lost key is the first.
+    lanes: Vec<String>,
+    /// How many different keys the case has.
+    keys: usize,
+    /// An older record of another kind than a lost key does not say which adds were refused.
+    refusals_known: bool,
+    frames: Vec<Frame>,
+}
+
+#[derive(Default, Serialize)]
+struct Frame {
+    op: u64,
+    text: String,
+    /// The lanes of the op's keys.
+    touched: Vec<usize>,
+    /// How many different keys are held.
+    held: usize,
+    /// How many copies of each lane's key are held.
+    copies: Vec<u32>,
+    /// The first lane's key is held, and the filter says that it is absent.
+    lost: bool,
+    refused: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remark: Option<String>,
+}
+
+/// Without a record of what was seen, every add counts as accepted.
+pub(in crate::render::view) fn timeline(case: &Case, seen: Option<&Seen>, frames: u64) -> Trace {
+    let length = case.length();
+    let kind = seen.map(|seen| seen.kind);
+    let loses = matches!(kind, Some(Kind::LostKey | Kind::AbsentRemove));
+    let lost = case.last_op().and_then(Op::key).filter(|_| loses);
+    let lost_at = seen.and_then(|seen| seen.lost_at).filter(|op| (1..=length).contains(op));
+    let fails_at_the_end = length > 0 && kind.is_some_and(|kind| kind != Kind::FalsePositives);
+    let moment = lost_at.or(fails_at_the_end.then_some(length));
+    let steps = listed(case, Op::to_string);
+    let framed = framed(length, moment, &steps, frames);
+    let keys = case.keys();
+    let lanes = lanes(case, lost, moment, &keys);
+
+    let mut held = Holdings::default();
+    let mut frames = vec![Frame { copies: vec![0; lanes.len()], ..Frame::default() }];
+    for ((op, outcome), number) in case.ops_with(seen.map_or(&[], |seen| &seen.refused)).zip(1..) {
+        let refused = outcome == Outcome::Refused;
+        let is_unheld = held.record(op, outcome) == Role::AbsentRemove;
+        let remark = refused
+            .then_some("The filter refuses it.")
+            .or(is_unheld.then_some("This key is not held."));
+        if !framed.contains(&number) {
+            continue;
+        }
+        let event = match (lost.map(Key::brief), kind) {
+            (Some(key), _) if number == length => {
+                Some(format!("It answers false, yet key {key} is held."))
+            }
+            (Some(key), _) if moment == Some(number) => {
+                Some(format!("After this op, key {key} is lost."))
+            }
+            (None, Some(kind)) if moment == Some(number) => Some(ending(kind).into()),
+            _ => None,
+        };
+        frames.push(Frame {
+            op: number,
+            text: Op::to_string(op),
+            touched: (0..lanes.len()).filter(|&lane| op.keys().contains(lanes[lane])).collect(),
+            held: held.load(),
+            copies: lanes.iter().map(|key| held.copies(key)).collect(),
+            lost: lost.is_some() && moment.is_some_and(|moment| number >= moment),
+            refused,
+            remark: remark
+                .map(String::from)
+                .into_iter()
+                .chain(event)
+                .reduce(|first, second| first + " " + &second),
+        });
+    }
+    let lanes = lanes.into_iter().map(Key::brief).collect();
+    Trace {
+        length,
+        steps,
+        moment,
+        picture: Picture::Keys(Frames {
+            lanes,
+            keys: keys.len(),
+            refusals_known: loses || seen.is_some_and(|seen| !seen.refused.is_empty()),
+            frames,
+        }),
+    }
+}
+
+fn ending(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Crash => "The filter crashes.",
+        Kind::Hang => "The filter hangs.",
+        Kind::Memory => "The filter passes the memory cap.",
+        Kind::EarlyRefusal => "That is under half of its capacity.",
+        _ => "The filter goes wrong here.",
+    }
+}
+
+/// The lost key, the key of the op that lost it, then the others in their order.
+fn lanes<'a>(
+    case: &'a Case,
+    lost: Option<&'a Key>,
+    moment: Option<u64>,
+    keys: &'a [Key],
+) -> Vec<&'a Key> {
+    let culprit = moment.and_then(|moment| case.ops().nth(moment as usize - 1)?.key());
+    let mut taken = HashSet::default();
+    lost.into_iter()
+        .chain(culprit)
+        .chain(keys)
+        .filter(|key| taken.insert(*key))
+        .take(if keys.len() <= ALL_SHOWN { ALL_SHOWN } else { FEW })
+        .collect()
+}

@@ -1,0 +1,135 @@
+//! What a subject says about itself.
+
+use super::{Case, Holdings, Op, Outcome, Verb, Verbs};
+use bloomcheck_oracle::Sizing;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) const PROTOCOL: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Hello {
+    pub protocol: u32,
+    #[serde(default)]
+    pub name: String,
+    pub sizing: Sizing,
+    #[serde(default)]
+    pub keys: KeyType,
+    #[serde(default = "yes")]
+    pub duplicates: bool,
+    #[serde(default = "yes")]
+    pub remove_absent: bool,
+    #[serde(default)]
+    ops: Vec<Declared>,
+    /// Fields from a later release, or misspelt ones.
+    #[serde(flatten)]
+    unknown: serde_json::Map<String, Value>,
+}
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum KeyType {
+    #[default]
+    Text,
+    /// Items that count as already hashed.
+    Integer,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Declared {
+    Known(Verb),
+    /// From a later release, or misspelt.
+    Unknown(String),
+}
+
+impl Hello {
+    /// With the protocol's defaults, and these optional ops.
+    pub fn new(name: String, sizing: Sizing, ops: impl IntoIterator<Item = Verb>) -> Hello {
+        Hello {
+            protocol: PROTOCOL,
+            name,
+            sizing,
+            keys: KeyType::Text,
+            duplicates: true,
+            remove_absent: true,
+            ops: ops.into_iter().map(Declared::Known).collect(),
+            unknown: Default::default(),
+        }
+    }
+
+    pub fn has(&self, verb: Verb) -> bool {
+        !verb.is_optional() || self.ops.contains(&Declared::Known(verb))
+    }
+
+    /// Those that it may be sent.
+    pub fn verbs(&self) -> Verbs {
+        Verb::ALL.iter().copied().filter(|&verb| self.has(verb)).collect()
+    }
+
+    pub fn takes_text(&self) -> bool {
+        self.keys == KeyType::Text
+    }
+
+    /// Why the subject cannot run this case, if it cannot.
+    pub fn objection(&self, case: &Case) -> Option<String> {
+        let size = case.setup.size;
+        if size.sizing() != self.sizing {
+            let sizing = self.sized_by();
+            return Some(format!("the subject is sized by {sizing}, and the case has {size}"));
+        }
+        if let Some((index, key)) = case.first_text_key().filter(|_| !self.takes_text()) {
+            let key = key.brief();
+            return Some(format!(
+                "ops[{index}]: the subject takes integer items, and {key} is not one"
+            ));
+        }
+        let verb = case.steps.iter().map(|step| step.op.verb()).find(|&verb| !self.has(verb))?;
+        Some(format!("the subject has no `{}`", verb.name()))
+    }
+
+    /// An oracle's case without the adds and removes that the library forbids. `None` if it has none.
+    pub fn allowed_part(&self, case: &Case) -> Option<Case> {
+        if self.duplicates && self.remove_absent {
+            return None;
+        }
+        let mut holdings = Holdings::default();
+        let allowed = case.with_ops(case.ops().cloned().filter(|op| {
+            let is_allowed = match op {
+                Op::Add(key) => self.duplicates || holdings.copies(key) == 0,
+                Op::Remove(key) => self.remove_absent || holdings.copies(key) > 0,
+                _ => true,
+            };
+            is_allowed.then(|| holdings.record(op, Outcome::Done)).is_some()
+        }));
+        (allowed.length() < case.length()).then_some(allowed)
+    }
+
+    pub fn sized_by(&self) -> &'static str {
+        match self.sizing {
+            Sizing::Shape => "m and k",
+            Sizing::Capacity => "capacity alone",
+            _ => "capacity and rate",
+        }
+    }
+
+    /// Notes for the report, since a misspelt name would change the verdict in silence.
+    pub fn ignored(&self) -> Vec<String> {
+        let fields: Vec<_> = self.unknown.keys().collect();
+        let ops = self.ops.iter().filter_map(|op| match op {
+            Declared::Known(_) => None,
+            Declared::Unknown(name) => Some(name),
+        });
+        let lists = [("fields", fields), ("ops", ops.collect())];
+        let note = |(what, names): (_, Vec<_>)| {
+            format!(
+                "The adapter's hello has {what} that mean nothing here, and are ignored: {names:?}."
+            )
+        };
+        lists.into_iter().filter(|(_, names)| !names.is_empty()).map(note).collect()
+    }
+}

@@ -1,0 +1,211 @@
+//! The multiset of held keys, and what is fair to do next. It is the only model of a black box.
+//!
+//! An op is first admitted, then sent in a batch, then recorded with its result. It is admitted
+//! only if it is fair whatever the results that are still on their way. Code that only follows a
+//! finished case records its ops without admitting them.
+
+use super::{Case, Effect, Key, Op, Outcome, Rules, Step, Verb};
+use foldhash::HashSet;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
+/// What an op was in its case, from the most ordinary.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Role {
+    #[default]
+    Lookup,
+    Add,
+    Remove,
+    RefusedAdd,
+    Optional(Verb),
+    /// The remove of a key that is not held.
+    AbsentRemove,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Admission {
+    /// Run this much of the step.
+    Run(Step),
+    /// It depends on a result that has not come yet.
+    Wait,
+    /// It would break the rules.
+    LeaveOut,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Copies {
+    held: u32,
+    adds_on_the_way: u32,
+    removes_on_the_way: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Holdings {
+    copies: IndexMap<Key, Copies, RandomState>,
+    load: usize,
+    /// Kept only under rules that let no removed key return.
+    removed: HashSet<Key>,
+    /// The key of the last op admitted, if that was a `has`.
+    just_asked: Option<Key>,
+    last_outcome: Option<Outcome>,
+    on_the_way: u64,
+    /// The most keys, and the most copies of one, that have been held at once.
+    pub most_keys: usize,
+    pub most_copies: u32,
+}
+
+impl Holdings {
+    /// Each op of a finished case with its role. `refused` numbers ops from 1, in order.
+    pub fn roles<'a>(case: &'a Case, refused: &'a [u64]) -> impl Iterator<Item = (&'a Op, Role)> {
+        let mut holdings = Holdings::default();
+        case.ops_with(refused).map(move |(op, outcome)| (op, holdings.record(op, outcome)))
+    }
+
+    /// Each key that is held or on its way, once. The order depends only on the ops.
+    pub fn keys(&self) -> &indexmap::map::Slice<Key, impl Sized> {
+        self.copies.as_slice()
+    }
+
+    /// How many different keys are held.
+    pub fn load(&self) -> usize {
+        self.load
+    }
+
+    pub fn copies(&self, key: &Key) -> u32 {
+        self.copies.get(key).map_or(0, |copies| copies.held)
+    }
+
+    /// Whether the key will be held, if every add on its way is accepted.
+    pub fn may_hold(&self, key: &Key) -> bool {
+        self.copies.get(key).is_some_and(|c| c.held + c.adds_on_the_way > c.removes_on_the_way)
+    }
+
+    pub fn admit(&mut self, step: &Step, rules: &Rules) -> Admission {
+        let admission = self.rule_on(step, rules);
+        let Admission::Run(Step { op, times }) = &admission else { return admission };
+        for key in op.keys() {
+            match op.verb().row().effect {
+                Effect::Adds => self.entry(key).adds_on_the_way += times,
+                Effect::Removes => {
+                    self.entry(key).removes_on_the_way += times;
+                    self.removed.extend((!rules.returns).then(|| key.clone()));
+                }
+                Effect::Keeps | Effect::Reads => {}
+            }
+        }
+        self.just_asked = if let Op::Has(key) = op { Some(key.clone()) } else { None };
+        self.on_the_way += u64::from(*times);
+        admission
+    }
+
+    fn rule_on(&self, Step { op, times }: &Step, rules: &Rules) -> Admission {
+        let run = |times| Admission::Run(op.clone().times(times));
+        let waiting = self.on_the_way > 0;
+        let wait_or_leave_out = |wait| if wait { Admission::Wait } else { Admission::LeaveOut };
+        match (op.verb().row().effect, op.key()) {
+            _ if !rules.verbs.contains(op.verb()) => Admission::LeaveOut,
+            (_, Some(key)) if !rules.odd_keys && !key.is_plain() => Admission::LeaveOut,
+            (Effect::Keeps | Effect::Reads, _) => run(*times),
+            (Effect::Adds, _) if rules.allows_any_add() => run(*times),
+            (Effect::Adds, Some(key)) => match self.room_for(key, rules) {
+                0 => wait_or_leave_out(waiting && self.copies(key) < rules.most_copies),
+                room => run(room.min(*times)),
+            },
+            (Effect::Adds, None) if waiting => Admission::Wait,
+            (Effect::Adds, None) => Admission::Run(self.part_that_fits(op, rules).times(1)),
+            (Effect::Removes, _) => {
+                let key = &op.keys()[0];
+                let copies = self.copies.get(key).copied().unwrap_or_default();
+                match copies.held.saturating_sub(copies.removes_on_the_way) {
+                    0 if copies.adds_on_the_way > 0 => Admission::Wait,
+                    // Only the filter's own "no" makes it fair to remove a key that is not held.
+                    0 if rules.absent_removes && self.just_asked.as_ref() == Some(key) => {
+                        let said_no = !waiting && self.last_outcome == Some(Outcome::No);
+                        if said_no { run(1) } else { wait_or_leave_out(waiting) }
+                    }
+                    0 => Admission::LeaveOut,
+                    sure => run(sure.min(*times)),
+                }
+            }
+        }
+    }
+
+    /// How many more copies of the key are allowed, even if every add on its way is accepted.
+    fn room_for(&self, key: &Key, rules: &Rules) -> u32 {
+        match self.copies.get(key) {
+            _ if self.removed.contains(key) || !(rules.odd_keys || key.is_plain()) => 0,
+            Some(copies) => {
+                let most = copies.held + copies.adds_on_the_way;
+                rules.most_copies.saturating_sub(most.saturating_sub(copies.removes_on_the_way))
+            }
+            None if self.copies.len() < rules.most_keys => rules.most_copies,
+            None => 0,
+        }
+    }
+
+    /// An op that adds a list, without the keys that the rules have no room for.
+    fn part_that_fits(&self, op: &Op, rules: &Rules) -> Op {
+        let (mut taken, mut load) = (foldhash::HashMap::<Key, u32>::default(), self.load);
+        let fits = |key: &Key| {
+            let copies = taken.entry(key.clone()).or_default();
+            let is_new = *copies == 0 && self.copies(key) == 0;
+            (*copies < self.room_for(key, rules) && (!is_new || load < rules.most_keys)).then(
+                || {
+                    (*copies, load) = (*copies + 1, load + usize::from(is_new));
+                    key.clone()
+                },
+            )
+        };
+        op.map_keys(fits).expect("a list may be empty")
+    }
+
+    pub fn record(&mut self, op: &Op, outcome: Outcome) -> Role {
+        self.last_outcome = Some(outcome);
+        self.on_the_way = self.on_the_way.saturating_sub(1);
+        let (effect, mut was_held) = (op.verb().row().effect, true);
+        for key in op.keys() {
+            match effect {
+                Effect::Adds => self.change(key, |copies| {
+                    copies.adds_on_the_way = copies.adds_on_the_way.saturating_sub(1);
+                    copies.held += u32::from(outcome != Outcome::Refused);
+                }),
+                // Whatever the filter answers, the caller has given the key up.
+                Effect::Removes => self.change(key, |copies| {
+                    copies.removes_on_the_way = copies.removes_on_the_way.saturating_sub(1);
+                    was_held = copies.held > 0;
+                    copies.held = copies.held.saturating_sub(1);
+                }),
+                Effect::Keeps | Effect::Reads => {}
+            }
+        }
+        match op {
+            Op::Has(_) => Role::Lookup,
+            Op::Add(_) if outcome == Outcome::Refused => Role::RefusedAdd,
+            Op::Add(_) => Role::Add,
+            Op::Remove(_) if was_held => Role::Remove,
+            Op::Remove(_) => Role::AbsentRemove,
+            Op::Optional(verb, _) => Role::Optional(*verb),
+        }
+    }
+
+    fn entry(&mut self, key: &Key) -> &mut Copies {
+        self.copies.entry(key.clone()).or_default()
+    }
+
+    fn change(&mut self, key: &Key, change: impl FnOnce(&mut Copies)) {
+        let index = (self.copies.get_index_of(key))
+            .unwrap_or_else(|| self.copies.insert_full(key.clone(), Copies::default()).0);
+        let copies = &mut self.copies[index];
+        self.load -= usize::from(copies.held > 0);
+        change(copies);
+        self.load += usize::from(copies.held > 0);
+        self.most_keys = self.most_keys.max(self.load);
+        self.most_copies = self.most_copies.max(copies.held);
+        if *copies == Copies::default() {
+            self.copies.swap_remove_index(index);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

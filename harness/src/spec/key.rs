@@ -1,0 +1,138 @@
+//! What is added, removed and looked up.
+
+use serde::de::{self, Deserialize, Deserializer, Visitor};
+use serde::{Serialize, Serializer};
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// An integer item, or any other text. The text `"17"` and the item 17 are one key.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Key {
+    Item(u64),
+    Text(Arc<str>),
+}
+
+/// JavaScript reads integers exactly up to here, so larger items are written as strings.
+const MAX_JSON_INTEGER: u64 = 1 << 53;
+/// The largest item has this many digits.
+const PLAIN_BYTES: usize = 20;
+
+/// The lowest item whose probes, under the contract, begin at `start` and go on by `stride`.
+pub(crate) fn item_at(start: u64, stride: u64, m: u64) -> u64 {
+    start + m * (stride - 1)
+}
+
+impl Key {
+    /// An item that looks like the output of a hash. Each number gives another.
+    pub fn hashed(number: u64) -> Key {
+        let step = |n: u64| (n ^ n >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Key::Item(step(step(step(!number))))
+    }
+
+    pub fn item(&self) -> Option<u64> {
+        match self {
+            Key::Item(item) => Some(*item),
+            Key::Text(_) => None,
+        }
+    }
+
+    /// Whether it is like most keys in use: a number, or a short word of printable ASCII.
+    pub fn is_plain(&self) -> bool {
+        let is_word = |text: &str| text.bytes().all(|byte| byte.is_ascii_graphic());
+        !matches!(self, Key::Text(text) if !((1..=PLAIN_BYTES).contains(&text.len()) && is_word(text)))
+    }
+
+    /// Whether it could be the output of a hash. Counters and small numbers leave the top byte empty.
+    pub fn looks_hashed(&self) -> bool {
+        self.item().is_some_and(|item| item >> 56 != 0)
+    }
+
+    /// For a message: an item as it is, and text in quotes. Long text is cut.
+    pub fn brief(&self) -> String {
+        match self {
+            Key::Item(item) => item.to_string(),
+            Key::Text(text) => match text.char_indices().nth(40) {
+                None => format!("{text:?}"),
+                Some((cut, _)) => format!("{:?}... ({} bytes)", &text[..cut], text.len()),
+            },
+        }
+    }
+}
+
+/// The judges hash a key at every op, and the variant adds nothing.
+impl Hash for Key {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Key::Item(item) => item.hash(state),
+            Key::Text(text) => text.hash(state),
+        }
+    }
+}
+
+impl From<&str> for Key {
+    fn from(text: &str) -> Key {
+        // "007" and "+7" parse as 7, but a filter of strings tells the three apart.
+        let plain = text == "0" || !text.starts_with(['0', '+']);
+        match text.parse() {
+            Ok(item) if plain => Key::Item(item),
+            _ => Key::Text(text.into()),
+        }
+    }
+}
+
+/// The key as an adapter receives it.
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Key::Item(item) => item.fmt(f),
+            Key::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+impl Serialize for Key {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Key::Item(item @ ..=MAX_JSON_INTEGER) => out.serialize_u64(*item),
+            _ => out.collect_str(self),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Key {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Key, D::Error> {
+        input.deserialize_any(KeyVisitor)
+    }
+}
+
+struct KeyVisitor;
+
+impl Visitor<'_> for KeyVisitor {
+    type Value = Key;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an item (a whole number from 0 to 2^64 - 1) or a string")
+    }
+
+    fn visit_u64<E>(self, item: u64) -> Result<Key, E> {
+        Ok(Key::Item(item))
+    }
+
+    fn visit_i64<E: de::Error>(self, item: i64) -> Result<Key, E> {
+        u64::try_from(item)
+            .map(Key::Item)
+            .map_err(|_| E::custom(format!("item {item} is negative")))
+    }
+
+    fn visit_f64<E: de::Error>(self, item: f64) -> Result<Key, E> {
+        Err(E::custom(format!(
+            "item {item:?} is not a whole number from 0 to 2^64 - 1, written in digits"
+        )))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Key, E> {
+        Ok(text.into())
+    }
+}

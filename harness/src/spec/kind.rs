@@ -1,0 +1,83 @@
+//! The kinds of finding, and the causes of a lost key.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// What went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// A result or a counter differs from the oracle's.
+    Divergence,
+    /// A held key is reported absent, though only held keys were removed.
+    LostKey,
+    /// Removing a key that the filter itself reports absent loses a held key.
+    AbsentRemove,
+    /// The false-positive rate is far above the one asked for.
+    FalsePositives,
+    /// An error, a panic or an exit.
+    Crash,
+    /// No answer in time.
+    Hang,
+    /// Memory past the cap.
+    Memory,
+    /// Given distinct keys, it refuses one while it holds under half of its capacity.
+    EarlyRefusal,
+}
+
+/// Why a key was lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// A counter could not count all of its adds.
+    Overflow,
+    /// Removing one key took away another that the filter cannot tell from it.
+    Collision,
+    /// An add that the filter refused.
+    RefusedAdd,
+    /// An add that the filter accepted.
+    Add,
+    /// Serialising the filter and reading it back.
+    Reload,
+    /// Merging in another filter.
+    Merge,
+    /// The filter's shrink or compaction.
+    Compact,
+    /// Not established.
+    Unknown,
+}
+
+/// As it is written in JSON, such as `lost-key`.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// As it is written in JSON, such as `refused-add`.
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Kind {
+    /// Each run of such a case costs a process, and a wait.
+    pub(crate) fn is_costly(self) -> bool {
+        matches!(self, Kind::Hang | Kind::Memory)
+    }
+
+    /// The first format whose case files can record it.
+    pub(crate) fn format(self) -> u32 {
+        if self <= Kind::Memory { 1 } else { 2 }
+    }
+}
+
+impl Cause {
+    /// The first format whose case files can record it.
+    pub(crate) fn format(self) -> u32 {
+        if self <= Cause::Unknown { 1 } else { 2 }
+    }
+}

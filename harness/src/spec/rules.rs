@@ -1,0 +1,95 @@
+//! What may be done to a filter: what it allows, less whatever a search is steering round.
+
+use super::{Case, Effect, Hello, Holdings, Role, Verb, Verbs};
+use foldhash::HashSet;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rules {
+    pub verbs: Verbs,
+    pub absent_removes: bool,
+    /// Keys that are not [plain](super::Key::is_plain).
+    pub odd_keys: bool,
+    /// Adds of a key that has been removed.
+    pub returns: bool,
+    pub most_copies: u32,
+    pub most_keys: usize,
+}
+
+/// Something that a case may do, and that a case can be kept from doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Feature {
+    Uses(Verb),
+    AbsentRemove,
+    OddKey,
+    /// It holds this many copies of one key, which is at least two.
+    Copies(u32),
+    /// It holds more keys than its capacity.
+    Overload,
+    /// It holds more than half of its capacity.
+    Crowding,
+    Return,
+}
+
+impl Rules {
+    pub fn of(hello: &Hello) -> Rules {
+        Rules {
+            verbs: hello.verbs(),
+            absent_removes: hello.remove_absent,
+            odd_keys: true,
+            returns: true,
+            most_copies: if hello.duplicates { u32::MAX } else { 1 },
+            most_keys: usize::MAX,
+        }
+    }
+
+    /// The same rules, but with these features forbidden in a filter of this capacity.
+    pub fn without(mut self, features: &[Feature], capacity: usize) -> Rules {
+        for feature in features {
+            match *feature {
+                Feature::Uses(verb) => self.verbs.set(verb, false),
+                Feature::AbsentRemove => self.absent_removes = false,
+                Feature::OddKey => self.odd_keys = false,
+                Feature::Copies(copies) => self.most_copies = self.most_copies.min(copies - 1),
+                Feature::Overload => self.most_keys = self.most_keys.min(capacity),
+                Feature::Crowding => self.most_keys = self.most_keys.min(capacity.div_ceil(2)),
+                Feature::Return => self.returns = false,
+            }
+        }
+        self
+    }
+
+    pub(super) fn allows_any_add(&self) -> bool {
+        self.odd_keys
+            && self.returns
+            && (self.most_copies, self.most_keys) == (u32::MAX, usize::MAX)
+    }
+}
+
+impl Feature {
+    /// What the case does, the least ordinary first.
+    pub fn all_in(case: &Case, refused: &[u64]) -> Vec<Feature> {
+        let (mut holdings, mut removed) = (Holdings::default(), HashSet::default());
+        let (mut absent_remove, mut returns) = (false, false);
+        for (op, outcome) in case.ops_with(refused) {
+            absent_remove |= holdings.record(op, outcome) == Role::AbsentRemove;
+            match op.verb().row().effect {
+                Effect::Removes => removed.extend(op.keys()),
+                Effect::Adds => returns |= op.keys().iter().any(|key| removed.contains(key)),
+                _ => {}
+            }
+        }
+        // A refused add shows that the filter was as full as it gets.
+        let load = if refused.is_empty() { holdings.most_keys } else { usize::MAX };
+        let capacity = case.setup.size.capacity();
+        let optional = Verb::ALL.iter().rev().filter(|verb| verb.is_optional());
+        let features = optional.map(|&verb| (case.uses(verb), Feature::Uses(verb))).chain([
+            (absent_remove, Feature::AbsentRemove),
+            (case.keys().iter().any(|key| !key.is_plain()), Feature::OddKey),
+            (holdings.most_copies > 1, Feature::Copies(holdings.most_copies)),
+            (load > capacity, Feature::Overload),
+            (load > capacity.div_ceil(2), Feature::Crowding),
+            (returns, Feature::Return),
+        ]);
+        features.filter(|(present, _)| *present).map(|(_, feature)| feature).collect()
+    }
+}

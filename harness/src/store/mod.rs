@@ -1,0 +1,21 @@
+//! Cases, findings and results, and the files that keep them.
+
+mod case_file;
+mod files;
+mod finding;
+mod known;
+mod profile;
+mod report;
+mod stored;
+
+pub(crate) use case_file::{CaseFile, FORMAT, parse_json};
+pub(crate) use files::{
+    Draft, case_files, files_in, is_json, is_taken, read_text, write_all, write_file,
+};
+pub use finding::Finding;
+pub(crate) use finding::{Reproduced, Seen};
+pub(crate) use known::{KnownFailures, names_file};
+pub use profile::{Profile, WhenFull};
+pub(crate) use report::Tried;
+pub use report::{Report, Verdict};
+pub(crate) use stored::{Stored, read_all};

@@ -1,0 +1,45 @@
+//! Many case files, read at once.
+
+use super::{CaseFile, case_files};
+use crate::error::Error;
+use crate::judge::Evidence;
+use crate::spec::Key;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+/// A case, and where it came from.
+pub(crate) struct Stored {
+    pub path: PathBuf,
+    pub file: CaseFile,
+}
+
+impl Stored {
+    /// The file's name without its extension.
+    pub fn name(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
+    pub fn evidence(&self) -> Option<&Evidence> {
+        self.file.seen.as_ref()?.evidence.as_ref()
+    }
+
+    /// Empty unless it was recorded on a filter that supplied its probes.
+    pub fn own_probes(&self) -> &[(Key, Vec<usize>)] {
+        self.evidence().map_or(&[], |evidence| &evidence.own_probes)
+    }
+}
+
+/// The cases in these files and folders, and what is wrong with each file that is not one.
+pub(crate) fn read_all(paths: &[PathBuf]) -> (Vec<Stored>, Vec<Error>) {
+    let (mut cases, mut errors) = (Vec::new(), Vec::new());
+    // A file that is named twice, or through a link, must not pass for a spare copy of itself.
+    let mut seen = BTreeSet::new();
+    let is_new = |path: &PathBuf| path.canonicalize().map_or(true, |real| seen.insert(real));
+    for path in case_files(paths).filter(is_new) {
+        match CaseFile::read_verified(&path) {
+            Ok(file) => cases.push(Stored { path, file }),
+            Err(error) => errors.push(error),
+        }
+    }
+    (cases, errors)
+}

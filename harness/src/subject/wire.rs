@@ -1,0 +1,130 @@
+//! The lines of the protocol, from the harness's side.
+
+use crate::spec::{Key, Op, Outcome, Setup, SetupFields, Takes, Verb};
+use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+
+/// One line of ops, being put together.
+#[derive(Default)]
+pub(super) struct Batch {
+    line: Vec<u8>,
+    pub count: usize,
+    /// The most that a fair answer takes.
+    pub answer_bytes: usize,
+}
+
+impl Batch {
+    fn push(&mut self, name: &str, answer_bytes: usize, arguments: impl FnOnce(&mut Vec<u8>)) {
+        self.line.extend(if self.count == 0 { b"[[\"" } else { b",[\"" });
+        self.line.extend(name.as_bytes());
+        self.line.push(b'"');
+        arguments(&mut self.line);
+        self.line.push(b']');
+        self.count += 1;
+        // Any op may answer with an error message.
+        self.answer_bytes += answer_bytes + 4096;
+    }
+
+    /// The filter has at most this many `counters`.
+    pub fn op(&mut self, op: &Op, counters: usize) {
+        let answer_bytes = if op.verb() == Verb::Counters { counters * 12 } else { 0 };
+        self.push(op.verb().name(), answer_bytes, |line| match op.verb().row().takes {
+            Takes::Nothing => {}
+            Takes::Key => argument(line, &Text(&op.keys()[0])),
+            Takes::Keys => argument(line, &op.keys().iter().map(Text).collect::<Vec<_>>()),
+        });
+    }
+
+    pub fn open(&mut self, setup: &Setup) {
+        let fields = SetupFields { seed: Some(setup.seed.unwrap_or(0)), ..(*setup).into() };
+        self.push("new", 0, |line| argument(line, &fields));
+    }
+
+    /// Long keys and counter dumps fill a batch before its op count does.
+    pub fn is_heavy(&self) -> bool {
+        self.line.len() > 1 << 20 || self.answer_bytes > self.count * 4096 + (4 << 20)
+    }
+
+    pub fn into_line(mut self) -> Vec<u8> {
+        self.line.extend(b"]\n");
+        self.line
+    }
+}
+
+fn argument(line: &mut Vec<u8>, value: &impl serde::Serialize) {
+    line.push(b',');
+    serde_json::to_writer(line, value).expect("an argument is plain JSON");
+}
+
+/// Keys always travel as strings.
+struct Text<'a>(&'a Key);
+
+impl serde::Serialize for Text<'_> {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Key::Text(text) => out.serialize_str(text),
+            Key::Item(item) => out.collect_str(item),
+        }
+    }
+}
+
+/// One result in an adapter's line. A number below zero wraps round to a very large one.
+#[derive(Debug)]
+pub(crate) enum Answer {
+    Outcome(Outcome),
+    Unsupported,
+    Number(usize),
+    Numbers(Vec<usize>),
+    Error(String),
+}
+
+impl<'de> Deserialize<'de> for Answer {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Answer, D::Error> {
+        input.deserialize_any(AnswerVisitor)
+    }
+}
+
+struct AnswerVisitor;
+
+impl<'de> Visitor<'de> for AnswerVisitor {
+    type Value = Answer;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("a result that the protocol defines")
+    }
+
+    fn visit_str<E: de::Error>(self, word: &str) -> Result<Answer, E> {
+        let answer = Outcome::of_word(word).map(Answer::Outcome);
+        let answer = answer.or((word == "unsupported").then_some(Answer::Unsupported));
+        answer.ok_or_else(|| E::invalid_value(de::Unexpected::Str(word), &self))
+    }
+
+    fn visit_bool<E>(self, present: bool) -> Result<Answer, E> {
+        Ok(Answer::Outcome(Outcome::of_has(present)))
+    }
+
+    fn visit_unit<E>(self) -> Result<Answer, E> {
+        Ok(Answer::Outcome(Outcome::Unsaid))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Answer, E> {
+        Ok(Answer::Number(number as usize))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Answer, E> {
+        Ok(Answer::Number(number as usize))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, numbers: A) -> Result<Answer, A::Error> {
+        let numbers = Vec::<i64>::deserialize(de::value::SeqAccessDeserializer::new(numbers))?;
+        Ok(Answer::Numbers(numbers.into_iter().map(|number| number as usize).collect()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Answer, A::Error> {
+        #[derive(serde::Deserialize)]
+        struct Failed {
+            error: String,
+        }
+        Failed::deserialize(de::value::MapAccessDeserializer::new(fields))
+            .map(|failed| Answer::Error(failed.error))
+    }
+}

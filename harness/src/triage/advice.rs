@@ -1,0 +1,81 @@
+//! What a finding means for the filter's users, and how such faults are fixed.
+
+use super::Fault;
+use crate::spec::{Cause, Kind};
+
+impl Fault {
+    /// It holds for every case of its kind and cause. A divergence has its evidence instead.
+    pub fn advice(&self) -> Option<&'static str> {
+        let kind = self.failure.class.kind();
+        (kind != Kind::Divergence && self.failure.case.is_black_box())
+            .then(|| advice(kind, self.cause))
+    }
+}
+
+fn advice(kind: Kind, cause: Option<Cause>) -> &'static str {
+    match (kind, cause) {
+        (_, Some(Cause::Overflow)) => {
+            "A counter lost count of its adds, so a key that is added often, or shares a busy \
+             counter, can vanish. The usual fix is to stop a counter at its top value and never \
+             lower it again, or to refuse the add."
+        }
+        (_, Some(Cause::Collision)) => {
+            "The filter keeps too few entries for keys that it cannot tell apart, so removing one \
+             takes another with it. The usual fix is to store or count every add, even of a key \
+             that looks present, and to remove only an entry that the removed key put there."
+        }
+        (_, Some(Cause::RefusedAdd)) => {
+            "A refused add changed the filter, so a caller who handles the refusal still loses an \
+             earlier key. The usual fix is to undo the evictions, or to keep the last evicted \
+             entry in a spare slot."
+        }
+        (_, Some(Cause::Add)) => {
+            "The key is gone after an add that the filter accepted. Look for an add that is skipped \
+             or cut short, or one that puts or moves an entry where a lookup does not search."
+        }
+        (_, Some(Cause::Reload)) => {
+            "Saving and loading changes what the filter holds, or what it does next. Look for a real value that is \
+             written like an empty slot, and for state that is not saved."
+        }
+        (_, Some(Cause::Merge)) => {
+            "The key is lost only where there is a merge. The usual fix \
+             is to sum the counters, stopping at the top, or to insert every entry."
+        }
+        (_, Some(Cause::Compact)) => {
+            "The key is lost only where the filter is shrunk or compacted. The \
+             usual fix is to keep every copy, and to give up if they do not all fit."
+        }
+        (Kind::AbsentRemove, _) => {
+            "Removing a key that the filter knows it does not hold damages other keys. Callers can \
+             guard each remove with a lookup; the usual fix is to do that inside remove, before \
+             anything is changed."
+        }
+        (Kind::FalsePositives, _) => {
+            "The filter says yes far more often than its size allows, which also hides lost keys. \
+             Look at the hash, at how the size is worked out from the rate, and at whether a \
+             remove frees anything."
+        }
+        (Kind::EarlyRefusal, _) => {
+            "Callers who size the filter for their keys will have adds refused. Look at how the \
+             table's size is worked out from the capacity, at the hash, and at whether a remove \
+             frees its slot."
+        }
+        (Kind::Crash, _) => {
+            "Fair use can end the caller's program. A filter that cannot take an op should refuse \
+             it and stay as it was; check too that the adapter reports a refusal as one."
+        }
+        (Kind::Hang, _) => {
+            "Fair use can stall the caller's program. Look for a loop that counts on finding a \
+             free slot, and give it a bound. That the op would never end is not established: a \
+             replay with a longer --timeout tells a slow op from an endless one."
+        }
+        (Kind::Memory, _) => {
+            "Fair use can exhaust the machine's memory. Look for growth that does not make room \
+             for the key that caused it, and refuse the add instead."
+        }
+        _ => {
+            "A held key can vanish in fair use. The cause is not established, so step through the \
+             case from the op after which the key was absent."
+        }
+    }
+}
