@@ -1,13 +1,13 @@
 // The CountingBloomFilter of npm's bloom-filters.
 
-import { serve } from "../../harness/templates/node/adapter.mjs";
+import { serve } from "../../harness/templates/node/protocol.mjs";
 
 const { CountingBloomFilter } = (await import("bloom-filters")).default;
 
 class Subject {
   static hello = { name: "bloom-filters 3.0.4 CountingBloomFilter", sizing: "rate" };
 
-  /** @param {import("../../harness/templates/node/adapter.mjs").Params} params */
+  /** @param {import("../../harness/templates/node/protocol.mjs").Params} params */
   constructor({ capacity, rate, seed }) {
     this.inner = CountingBloomFilter.create(capacity, rate);
     this.inner.seed = seed;

@@ -1,13 +1,13 @@
 // The CuckooFilter of npm's bloom-filters.
 
-import { serve } from "../../harness/templates/node/adapter.mjs";
+import { serve } from "../../harness/templates/node/protocol.mjs";
 
 const { CuckooFilter } = (await import("bloom-filters")).default;
 
 class Subject {
   static hello = { name: "bloom-filters 3.0.4 CuckooFilter", sizing: "rate" };
 
-  /** @param {import("../../harness/templates/node/adapter.mjs").Params} params */
+  /** @param {import("../../harness/templates/node/protocol.mjs").Params} params */
   constructor({ capacity, rate, seed }) {
     this.inner = CuckooFilter.create(capacity, rate);
     this.inner.seed = seed;

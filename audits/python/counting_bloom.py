@@ -2,7 +2,9 @@
 
 from typing import Any, ClassVar
 
-from adapter import serve
+from protocol import serve
+
+# isort: split
 from probables import CountingBloomFilter
 from probables.exceptions import InitializationError
 

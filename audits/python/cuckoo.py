@@ -6,7 +6,9 @@ Usage: cuckoo.py plain|counting default|rate
 import sys
 from typing import Any, ClassVar
 
-from adapter import serve
+from protocol import serve
+
+# isort: split
 from probables import CountingCuckooFilter, CuckooFilter
 from probables.exceptions import CuckooFilterFullError, InitializationError
 

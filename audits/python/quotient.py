@@ -7,7 +7,9 @@ import sys
 from contextlib import suppress
 from typing import Any, ClassVar
 
-from adapter import serve
+from protocol import serve
+
+# isort: split
 from probables import QuotientFilter
 from probables.exceptions import QuotientFilterError
 

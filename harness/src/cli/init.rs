@@ -46,11 +46,17 @@ impl Language {
                 "cargo build && bloomcheck audit -- target/debug/adapter",
             ),
             Language::Python => (
-                vec![("adapter.py", template!("python/adapter.py"))],
+                vec![
+                    ("adapter.py", template!("python/adapter.py")),
+                    ("protocol.py", template!("python/protocol.py")),
+                ],
                 "bloomcheck audit -- python3 adapter.py",
             ),
             Language::Node => (
-                vec![("adapter.mjs", template!("node/adapter.mjs"))],
+                vec![
+                    ("adapter.mjs", template!("node/adapter.mjs")),
+                    ("protocol.mjs", template!("node/protocol.mjs")),
+                ],
                 "bloomcheck audit -- node adapter.mjs",
             ),
             Language::Java => (

@@ -1,1 +1,0 @@
-../../harness/templates/python/adapter.py

@@ -1,0 +1,171 @@
+// bloomcheck's adapter protocol. Nothing here needs changing: your filter goes in adapter.mjs.
+
+import { Buffer } from "node:buffer";
+import process from "node:process";
+
+// Answers keep the real standard output. Whatever the library prints goes to the log.
+// Node cannot redirect descriptor 1 itself, so silence any native code that writes to it.
+const write = process.stdout.write.bind(process.stdout);
+process.stdout.write = process.stderr.write.bind(process.stderr);
+
+/**
+ * Only `seed` and the fields that `sizing` names are set.
+ * @typedef {{ capacity: number, rate: number, m: number, k: number, seed: number, policy?: object }} Params
+ * @typedef {{ new (params: Params): any, hello: object, prototype: object }} FilterClass
+ */
+
+// Each is offered if the filter has a method of that name.
+const OPTIONAL_OPS = "counters positions len reload compact merge clear save bytes".split(" ");
+// How many keys `bulk` makes at a time, off the clock.
+const CHUNK = 1024;
+
+/**
+ * One function for each op of the protocol.
+ * @param {FilterClass} Subject
+ * @returns {Record<string, (...parts: any[]) => unknown>}
+ */
+function session(Subject) {
+  /** @type {any} */
+  let filter;
+  /** @type {Params} */
+  let params;
+  const defines = (/** @type {string} */ method) => method in Subject.prototype;
+  const ok = (/** @type {string} */ method) => () => {
+    settled(method, filter[method]());
+    return "ok";
+  };
+  return {
+    hello() {
+      if (defines("save") !== defines("load")) throw Error("define both save and load, or neither");
+      return { protocol: 1, ops: [...OPTIONAL_OPS.filter(defines), "bulk"], ...Subject.hello };
+    },
+    new(given) {
+      [filter, params] = [undefined, given];
+      try {
+        filter = new Subject(params);
+        return "ok";
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        process.stderr.write(`unsupported: ${JSON.stringify(params)}: ${error.message}\n`);
+        return "unsupported";
+      }
+    },
+    add: (key) => (accepted("add", filter.add(key)) ? "added" : "refused"),
+    build: (keys) => (accepted("build", filter.build(keys)) ? "ok" : "refused"),
+    remove(key) {
+      const removed = settled("remove", filter.remove(key)) ?? null;
+      if (removed === null) return null;
+      return removed ? "removed" : "absent";
+    },
+    has: (key) => Boolean(settled("has", filter.has(key))),
+    counters: () => Array.from(filter.counters(), Number),
+    positions: (key) => Array.from(filter.positions(key), Number),
+    len: () => Number(filter.len()),
+    bytes: () => Math.ceil(Number(filter.bytes())),
+    reload: ok("reload"),
+    compact: ok("compact"),
+    clear: ok("clear"),
+    merge(/** @type {string[]} */ keys) {
+      const other = new Subject(params);
+      const filled = keys.every((key) => accepted("add", other.add(key)));
+      return filled && accepted("merge", filter.merge(other)) ? "ok" : "refused";
+    },
+    save: () => bytesOf(filter.save()).toString("base64"),
+    load(text) {
+      let loaded = false;
+      try {
+        loaded = filter.load(Buffer.from(text, "base64"));
+      } catch (error) {
+        process.stderr.write(`load refused: ${describe(error)}\n`);
+      }
+      return settled("load", loaded) === false ? "refused" : "ok";
+    },
+    bulk(verb, first, count) {
+      const chunk = verb === "build" ? count : CHUNK;
+      let [total, nanoseconds] = [0, 0n];
+      for (let start = first; start < first + count; start += chunk) {
+        const length = Math.min(chunk, first + count - start);
+        const keys = Array.from({ length }, (_, index) => numberedKey(start + index));
+        const began = process.hrtime.bigint();
+        const done = runOnKeys(filter, verb, keys);
+        nanoseconds += process.hrtime.bigint() - began;
+        total += done;
+        if (verb === "add" && done < length) break;
+      }
+      return [total, Number(nanoseconds)];
+    },
+  };
+}
+
+/** What `bulk` counts. @param {any} filter @param {string} verb @param {string[]} keys */
+function runOnKeys(filter, verb, keys) {
+  if (verb === "build") return accepted(verb, filter.build(keys)) ? keys.length : 0;
+  let count = 0;
+  for (const key of keys) {
+    const answer = filter[verb](key);
+    if (verb === "add" && !accepted(verb, answer)) break;
+    if (verb !== "has" || settled(verb, answer)) count += 1;
+  }
+  return count;
+}
+
+// A mask, since `BigInt.asUintN` in a hot loop can crash the compiler of Node 20.
+const MASK = 0xffffffffffffffffn;
+const step = (/** @type {bigint} */ x) => ((x ^ (x >> 31n)) * 0x9e3779b97f4a7c15n) & MASK;
+
+/** @param {number} number */
+export const numberedKey = (number) => String(step(step(step(BigInt(number) ^ MASK))));
+
+/** A promise would pass for a yes. @param {string} method @param {unknown} answer */
+function settled(method, answer) {
+  if (answer instanceof Promise) throw TypeError(`the adapter's ${method} returned a promise`);
+  return answer;
+}
+
+/**
+ * A forgotten `return` must not pass for a refusal, after which no key would be checked.
+ * @param {string} method @param {unknown} answer
+ */
+function accepted(method, answer) {
+  if (answer !== undefined && answer !== null) return Boolean(settled(method, answer));
+  throw TypeError(`the adapter's ${method} returned nothing: return true, or false if refused`);
+}
+
+/** `Buffer.from` alone would cut each element of a wider array to a byte. @param {any} saved */
+export function bytesOf(saved) {
+  if (!ArrayBuffer.isView(saved)) return Buffer.from(saved);
+  return Buffer.from(saved.buffer, saved.byteOffset, saved.byteLength);
+}
+
+/** Half a surrogate pair is not UTF-8, so it is replaced. @param {unknown} error */
+export const describe = (error) => String(error).replace(/\p{Surrogate}/gu, "\ufffd");
+
+/** @param {unknown} value */
+export const answer = (value) => write(`${JSON.stringify(value)}\n`);
+
+/** A library's timers must not keep the adapter alive. */
+export const leave = () => write("", () => process.exit(0));
+
+/**
+ * Answers each line of ops with a line of results, until the input ends.
+ * @param {FilterClass} Subject
+ */
+export async function serve(Subject) {
+  const ops = session(Subject);
+  const run = (/** @type {[string, ...unknown[]]} */ [op, ...parts]) => {
+    try {
+      return ops[op](...parts);
+    } catch (error) {
+      return { error: describe(error) };
+    }
+  };
+  // Not readline, which in some versions also ends a line at a U+2028 inside a key.
+  let unfinished = "";
+  for await (const chunk of process.stdin.setEncoding("utf8")) {
+    const lines = chunk.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop();
+    for (const line of lines) answer(JSON.parse(line).map(run));
+  }
+  leave();
+}
