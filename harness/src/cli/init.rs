@@ -23,52 +23,74 @@ enum Language {
     Node,
     Java,
     C,
+    Cpp,
+    Go,
 }
 
-macro_rules! template {
-    ($path:literal) => {
-        include_str!(concat!("../../templates/", $path)).to_owned()
+/// An adapter, as the user gets it.
+struct Template {
+    /// Names and texts. The one to edit is first.
+    files: Vec<(&'static str, String)>,
+    /// What builds and audits it.
+    command: &'static str,
+}
+
+/// These files of a folder in `templates`.
+macro_rules! files {
+    ($folder:literal: $($name:literal),+) => {
+        vec![$(($name, include_str!(concat!("../../templates/", $folder, "/", $name)).into())),+]
     };
 }
 
 impl Language {
-    /// The files, the one to edit first, and the command that audits them.
-    fn adapter(self) -> (Vec<(&'static str, String)>, &'static str) {
+    fn template(self, folder: &Path) -> Template {
         match self {
-            Language::Rust => (
-                vec![
-                    ("src/main.rs", template!("rust/src/main.rs")),
-                    (
-                        "Cargo.toml",
-                        template!("rust/Cargo.toml.in").replace("{{dependency}}", &this_library()),
-                    ),
-                ],
-                "cargo build && bloomcheck audit -- target/debug/adapter",
-            ),
-            Language::Python => (
-                vec![
-                    ("adapter.py", template!("python/adapter.py")),
-                    ("protocol.py", template!("python/protocol.py")),
-                ],
-                "bloomcheck audit -- python3 adapter.py",
-            ),
-            Language::Node => (
-                vec![
-                    ("adapter.mjs", template!("node/adapter.mjs")),
-                    ("protocol.mjs", template!("node/protocol.mjs")),
-                ],
-                "bloomcheck audit -- node adapter.mjs",
-            ),
-            Language::Java => (
-                vec![("Adapter.java", template!("java/Adapter.java"))],
-                "javac Adapter.java && bloomcheck audit -- java Adapter",
-            ),
-            Language::C => (
-                vec![("adapter.c", template!("c/adapter.c"))],
-                "cc -O2 -o adapter adapter.c && bloomcheck audit -- ./adapter",
-            ),
+            Language::Rust => {
+                let mut files = files!("rust": "src/main.rs");
+                let manifest = include_str!("../../templates/rust/Cargo.toml.in");
+                files.push(("Cargo.toml", manifest.replace("{{dependency}}", &this_library())));
+                Template {
+                    files,
+                    command: "cargo build && bloomcheck audit -- target/debug/adapter",
+                }
+            }
+            Language::Python => Template {
+                files: files!("python": "adapter.py", "protocol.py"),
+                command: "bloomcheck audit -- python3 adapter.py",
+            },
+            Language::Node => Template {
+                files: files!("node": "adapter.mjs", "protocol.mjs"),
+                command: "bloomcheck audit -- node adapter.mjs",
+            },
+            Language::Java => Template {
+                files: files!("java": "Adapter.java", "Protocol.java"),
+                command: "javac Adapter.java Protocol.java && bloomcheck audit -- java Adapter",
+            },
+            Language::C => Template {
+                files: files!("c": "adapter.c", "bag.h", "protocol.h", "wire.h"),
+                command: "cc -O2 -pthread -o adapter adapter.c && bloomcheck audit -- ./adapter",
+            },
+            Language::Cpp => Template {
+                files: files!("cpp": "adapter.cpp", "protocol.hpp"),
+                command: "c++ -std=c++17 -O2 -pthread -o adapter adapter.cpp \
+                          && bloomcheck audit -- ./adapter",
+            },
+            Language::Go => {
+                let mut files = files!("go": "adapter.go", "protocol.go");
+                if !is_in_a_go_module(folder) {
+                    files.push(("go.mod", "module adapter\n\ngo 1.19\n".into()));
+                }
+                Template { files, command: "go build -o adapter && bloomcheck audit -- ./adapter" }
+            }
         }
     }
+}
+
+/// There, a `go.mod` of its own would cut the adapter off from the user's packages.
+fn is_in_a_go_module(folder: &Path) -> bool {
+    let existing =
+        folder.ancestors().find_map(|path| Path::new(".").join(path).canonicalize().ok());
+    existing.is_some_and(|path| path.ancestors().any(|above| above.join("go.mod").exists()))
 }
 
 /// The source that this binary was built from, while it exists, since no registry need have it.
@@ -83,7 +105,7 @@ fn this_library() -> String {
 
 impl Init {
     pub fn run(self) -> Result<Exit> {
-        let (files, command) = self.language.adapter();
+        let Template { files, command } = self.language.template(&self.out);
         let here = self.out == Path::new(".");
         let path = |name: &str| if here { name.into() } else { self.out.join(name) };
         if let Some(taken) = files.iter().map(|(name, _)| path(name)).find(|path| path.exists()) {
