@@ -32,7 +32,7 @@ HERE = Path(__file__).resolve().parent
 MARKED = re.compile(r"(?<=Change from here).*?\n(?=[#/ -]+to here)", re.DOTALL)
 FAMILIES = ["deletable", "insert-only", "static"]
 OPTIONAL = "bulk bytes clear compact counters len merge parallel positions reload save"
-AWKWARD = ["", "\0", 'q"\\/\b\f\n\r\t', "é€😀", "[{,:}]"]
+AWKWARD = ["", "\0", 'q"\\/\b\f\n\r\t', "é€😀\u2028", "[{,:}]"]
 STRICT = "-Wall -Wextra -Werror -pthread -o adapter"
 CHECKED = f"{STRICT} -fsanitize=address,undefined -fno-sanitize-recover=all"
 Exchange = tuple[list[Any], Any]
@@ -46,6 +46,7 @@ class Template:
     run: str = "./adapter"
     # C has no exceptions, and takes its family when it is compiled.
     is_c: bool = False
+    has_threads: bool = True
 
 
 TEMPLATES = [
@@ -54,6 +55,8 @@ TEMPLATES = [
     Template("cpp", "adapter.cpp", f"g++ -std=c++17 -pedantic {STRICT} adapter.cpp"),
     Template("go", "adapter.go", "go vet && go build -o adapter"),
     Template("java", "Adapter.java", "javac -Xlint:all -Werror Adapter.java", "java Adapter"),
+    Template("python", "adapter.py", "true", "python3 adapter.py"),
+    Template("node", "adapter.mjs", "true", "node adapter.mjs", has_threads=False),
 ]
 
 
@@ -186,19 +189,21 @@ def shell(command: str, folder: str, family: str, text: str = "") -> str:
 def speak(template: Template, folder: str, family: str) -> int:
     own = {"deletable": [*with_add(), *with_remove()], "insert-only": with_add()}
     script = [*in_every_family(template), *own.get(family, with_build())]
+    script = [(op, wanted) for op, wanted in script if template.has_threads or op[0] != "parallel"]
+    optional = [op for op in OPTIONAL.split() if template.has_threads or op != "parallel"]
     ops = [op for op, _ in script]
     # All on one line in UTF-8, then a line for each with spaces and escapes.
     lines = ['[["hello",1]]', json.dumps(ops, ensure_ascii=False, separators=(",", ":"))]
     lines += [json.dumps([op]) for op in ops]
     printed = shell(f"exec {template.run}", folder, family, "\n".join([*lines, ""]))
     [hello], together, *singly = map(json.loads, printed.rstrip("\n").split("\n"))
-    assert " ".join(sorted(hello["ops"])) == OPTIONAL, hello
+    assert sorted(hello["ops"]) == optional, hello
     assert (hello["family"], hello["grows"], hello["name"]) == (family, True, "list"), hello
     for answers in [together, [answer for [answer] in singly]]:
         for (op, wanted), answer in zip(script, answers, strict=True):
             # To Python, True equals 1.
             is_right = wanted == answer and isinstance(wanted, bool) == isinstance(answer, bool)
-            assert is_right, f"{template.build}, {family}: {op} gave {answer}, and not {wanted}"
+            assert is_right, f"{template}, {family}: {op} gave {answer}, and not {wanted}"
     return len(script)
 
 
