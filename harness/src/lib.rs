@@ -67,7 +67,7 @@
 // The binary is the only user of some of the pipeline.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// Each module imports only those above it. `tests/layers.rs` holds them to that.
+// Each module imports only those above it. A test holds them to that.
 mod deadline;
 
 mod error;

@@ -40,7 +40,7 @@ pub(super) fn settle(report: &mut Report, mut needs: Vec<Need>) {
     } else {
         report.lacking.clone_from(&lacking);
     }
-    report.notes.extend(lacking);
+    report.notes.splice(..0, lacking);
 }
 
 #[cfg(test)]

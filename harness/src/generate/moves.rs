@@ -3,7 +3,7 @@
 //! A move proposes ops, and the judge leaves out those that would be misuse.
 
 use super::{Style, Trial, spread};
-use crate::judge::Play;
+use crate::judge::{End, Play};
 use crate::spec::{Key, Op, Takes, Verb};
 use bloomcheck_oracle::contract;
 use std::collections::VecDeque;
@@ -68,6 +68,8 @@ pub(super) enum Move {
     Restyle,
     /// Plays the last few single moves over and over.
     Repeat,
+    /// Ends the case, whatever is left of its budget.
+    Stop,
 }
 
 impl Move {
@@ -120,7 +122,7 @@ impl Trial<'_, '_> {
             }
             Move::Fill(least, most) => {
                 let load = self.rng.usize(self.capacity * least / 4..=self.capacity * most / 4);
-                let copies = self.one_of(&[1, 1, 1, 1, 2, 3]);
+                let copies = if least == most { 1 } else { self.one_of(&[1, 1, 1, 2, 3]) };
                 self.fill(load.max(2).min(self.ops_left() as usize / 3), copies).map(drop)
             }
             Move::Copy => {
@@ -133,6 +135,7 @@ impl Trial<'_, '_> {
                 let leaving = self.some_held(count);
                 self.remove(&leaving, copies)
             }
+            Move::Stop => Err(End::Spent),
             Move::Empty => self.empty(),
             Move::Sweep => self.sweep(),
             Move::Climb => self.climb(),

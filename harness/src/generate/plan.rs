@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 use strum::VariantArray;
 
 const TINY: RangeInclusive<usize> = 4..=32;
-const SMALL: RangeInclusive<usize> = 50..=100;
+const SMALL: RangeInclusive<usize> = 50..=64;
 const MEDIUM: RangeInclusive<usize> = 50..=1024;
 const RATED: RangeInclusive<usize> = LEAST_CAPACITY..=1024;
 const LARGE: RangeInclusive<usize> = 2000..=16_384;
@@ -35,23 +35,25 @@ struct Scenario {
 }
 
 #[rustfmt::skip]
-const SCENARIOS: [Scenario; 11] = [
+const SCENARIOS: [Scenario; 12] = [
     Scenario { name: "random", aim: &[Fill(1, 8), Sweep, Drain, Sweep], applies: |_| true,
-        stages: [(150, 800, TINY), (10, 8000, MEDIUM), (1, 60_000, LARGE)] },
+        stages: [(100, 600, TINY), (6, 6000, MEDIUM), (1, 40_000, LARGE)] },
     Scenario { name: "hot keys", aim: &[Climb, Sweep, Descend], applies: |hello| hello.duplicates,
         stages: [(16, 1500, TINY), (4, 4000, MEDIUM), (1, 140_000, LARGE)] },
     Scenario { name: "repeated probes", aim: &[Ripple], applies: |_| true,
-        stages: [(20, 1000, TINY), (4, 10_000, MEDIUM), (1, 80_000, LARGE)] },
+        stages: [(16, 800, TINY), (3, 8000, MEDIUM), (1, 40_000, LARGE)] },
     Scenario { name: "colliding keys", aim: &[Fill(4, 4), AddTwins, PartTwins, Sweep, Fill(8, 16), AddTwins, PartTwins, Sweep, Empty], applies: |_| true,
-        stages: [(40, 2000, TINY), (6, 15_000, MEDIUM), (1, 700_000, HUGE)] },
+        stages: [(30, 1500, TINY), (4, 12_000, MEDIUM), (0, 0, LARGE)] },
+    Scenario { name: "many keys", aim: &[Fill(4, 4), AddTwins, PartTwins, Stop], applies: |_| true,
+        stages: [(0, 0, TINY), (0, 0, MEDIUM), (1, 700_000, HUGE)] },
     Scenario { name: "full", aim: &[Brim, Empty, Fill(4, 4)], applies: |_| true,
-        stages: [(80, 1500, TINY), (6, 20_000, MEDIUM), (1, 120_000, LARGE)] },
+        stages: [(60, 1000, TINY), (4, 12_000, MEDIUM), (1, 60_000, LARGE)] },
     Scenario { name: "sliding window", aim: &[Slide(1000)], applies: |_| true,
-        stages: [(2, 30_000, TINY), (1, 310_000, SMALL), (1, 60_000, LARGE)] },
+        stages: [(2, 12_000, TINY), (1, 200_000, SMALL), (1, 40_000, LARGE)] },
     Scenario { name: "absent removes", aim: &[Fill(1, 8), RemoveManyAbsent, Sweep, Drain], applies: |hello| hello.remove_absent,
-        stages: [(30, 400, TINY), (4, 4000, MEDIUM), (1, 30_000, LARGE)] },
+        stages: [(30, 400, TINY), (3, 4000, MEDIUM), (1, 15_000, LARGE)] },
     Scenario { name: "optional ops", aim: &[Fill(1, 8), AnyOptional, Sweep, Drain, AnyOptional, Sweep], applies: |hello| hello.verbs().iter().any(|verb| verb.changes_the_filter()),
-        stages: [(150, 600, TINY), (16, 8000, MEDIUM), (2, 60_000, LARGE)] },
+        stages: [(120, 400, TINY), (10, 6000, MEDIUM), (2, 30_000, LARGE)] },
     Scenario { name: "odd keys", aim: &[Add(Source::Odd), Restyle, Fill(1, 4), Sweep, Drain], applies: |_| true,
         stages: [(30, 200, TINY), (2, 2000, MEDIUM), (0, 0, LARGE)] },
     Scenario { name: "key lengths", aim: &[Lengths, AnyOptional, Empty], applies: |_| true,
@@ -63,7 +65,7 @@ const SCENARIOS: [Scenario; 11] = [
 const OPENINGS: [&[Move]; 8] =
     [&[], &[], &[], &[], &[Fill(0, 3)], &[Fill(4, 4)], &[Fill(1, 2), Empty], &[Brim]];
 const HISTORY_MOVES: (u64, u64) = (4, 128);
-const RATES_AFTER_ANY_MOVES: usize = 16;
+const RATES_AFTER_ANY_MOVES: usize = 12;
 
 /// The cases of one round, in order.
 pub(crate) struct Plan(Vec<Planned>);

@@ -7,12 +7,13 @@ use crate::judge::{LEAST_SAMPLE, Play, Rate};
 use crate::spec::{Key, Op};
 
 /// How often the keys are replaced before a rate "after churn" is measured.
-const TURNOVERS: usize = 10;
+const TURNOVERS: usize = 8;
 /// A filter larger than this is filled only once. Its other cases hold, or replace, about this many keys.
 pub(super) const QUICK_LOAD: usize = 10_000;
 /// A sample is long enough to expect this many false positives, within these numbers of lookups.
 const EXPECTED_POSITIVES: f64 = 50.0;
 const LOOKUPS: (usize, usize) = (1000, 50_000);
+const OPS_FOR_ANY_MOVES: u64 = 3000;
 /// Lookups that show whether a filter has begun to say yes to everything.
 const GLANCE: usize = 4;
 
@@ -78,19 +79,23 @@ impl Trial<'_, '_> {
             }
             After::AnyMoves => {
                 let mix = Mix::draw(self, true);
-                (0..self.rng.u8(4..40)).try_for_each(|_| mix.play(self))?;
+                let moves = self.rng.u8(4..40);
+                self.within(OPS_FOR_ANY_MOVES, |trial| {
+                    (0..moves).try_for_each(|_| mix.play(trial))
+                })?;
                 self.keys.style = Style::Random;
                 self.glance()?;
             }
             After::Filling | After::Churn => {}
         }
         self.fill_past_refusals(load)?;
-        self.sample_new_keys(*after != After::AnyMoves)?;
+        // Where keys are then replaced, the rate is shown only as it is at the end.
+        self.sample_new_keys(matches!(after, After::EachOp | After::Filling))?;
         if *after == After::Churn {
             let replaced = (load * TURNOVERS).clamp(2 * LEAST_SAMPLE, 2 * QUICK_LOAD);
             // With no room for a key at its rate, a filter still has one to remove.
             let removed = if load > 0 { self.slide(load, replaced)? } else { Vec::new() };
-            self.sample(&removed, true)?;
+            self.sample(&removed, self.keys.style == Style::Random)?;
             self.sample_new_keys(true)?;
         }
         Ok(())

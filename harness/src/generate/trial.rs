@@ -103,6 +103,15 @@ impl<'a, 'b> Trial<'a, 'b> {
         self.budget.saturating_sub(self.spent)
     }
 
+    /// Plays with at most about this many ops, after which the trial goes on.
+    pub(super) fn within(&mut self, ops: u64, play: impl FnOnce(&mut Self) -> Play) -> Play {
+        let whole = self.budget;
+        self.budget = whole.min(self.spent + ops);
+        let played = play(self);
+        self.budget = whole;
+        played.or_else(|end| if let End::Spent = end { Ok(()) } else { Err(end) })
+    }
+
     /// Charges for the op, and remembers its key. The error ends the trial.
     fn spend(&mut self, op: &Op, times: u32) -> Play {
         let whole_filter = if op.key().is_some() {

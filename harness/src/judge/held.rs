@@ -116,9 +116,17 @@ impl<'a> Held<'a> {
     pub fn push(&mut self, mut step: Step) -> Play {
         while step.times > 0 {
             match self.now.holdings.admit(&step, &self.now.rules) {
-                Admission::Run(part) => {
-                    step.times -= part.times;
-                    self.now.queue.push(part);
+                Admission::Run(times) if times == step.times => {
+                    self.now.queue.push(step);
+                    break;
+                }
+                Admission::Run(times) => {
+                    step.times -= times;
+                    self.now.queue.push(step.op.clone().times(times));
+                }
+                Admission::Part(op) => {
+                    step.times -= 1;
+                    self.now.queue.push(op.times(1));
                 }
                 Admission::Wait => self.send()?,
                 Admission::LeaveOut => {

@@ -24,8 +24,10 @@ pub(crate) enum Role {
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Admission {
-    /// Run this much of the step.
-    Run(Step),
+    /// Run the op this many times.
+    Run(u32),
+    /// Run the op once, on this part of its list.
+    Part(Op),
     /// It depends on a result that has not come yet.
     Wait,
     /// It would break the rules.
@@ -80,26 +82,35 @@ impl Holdings {
         self.copies.get(key).is_some_and(|c| c.held + c.adds_on_the_way > c.removes_on_the_way)
     }
 
+    #[inline]
     pub fn admit(&mut self, step: &Step, rules: &Rules) -> Admission {
         let admission = self.rule_on(step, rules);
-        let Admission::Run(Step { op, times }) = &admission else { return admission };
+        let (op, times) = match &admission {
+            Admission::Run(times) => (&step.op, *times),
+            Admission::Part(op) => (op, 1),
+            Admission::Wait | Admission::LeaveOut => return admission,
+        };
+        let effect = op.verb().row().effect;
         for key in op.keys() {
-            match op.verb().row().effect {
+            match effect {
                 Effect::Adds => self.entry(key).adds_on_the_way += times,
                 Effect::Removes => {
-                    self.entry(key).removes_on_the_way += times;
+                    // An absent remove frees no room for another copy.
+                    let held = self.copies.get_mut(key).filter(|copies| copies.held > 0);
+                    held.into_iter().for_each(|copies| copies.removes_on_the_way += times);
                     self.removed.extend((!rules.returns).then(|| key.clone()));
                 }
                 Effect::Keeps | Effect::Reads => {}
             }
         }
         self.just_asked = if let Op::Has(key) = op { Some(key.clone()) } else { None };
-        self.on_the_way += u64::from(*times);
+        self.on_the_way += u64::from(times);
         admission
     }
 
+    #[inline]
     fn rule_on(&self, Step { op, times }: &Step, rules: &Rules) -> Admission {
-        let run = |times| Admission::Run(op.clone().times(times));
+        let run = Admission::Run;
         let waiting = self.on_the_way > 0;
         let wait_or_leave_out = |wait| if wait { Admission::Wait } else { Admission::LeaveOut };
         match (op.verb().row().effect, op.key()) {
@@ -112,7 +123,7 @@ impl Holdings {
                 room => run(room.min(*times)),
             },
             (Effect::Adds, None) if waiting => Admission::Wait,
-            (Effect::Adds, None) => Admission::Run(self.part_that_fits(op, rules).times(1)),
+            (Effect::Adds, None) => Admission::Part(self.part_that_fits(op, rules)),
             (Effect::Removes, _) => {
                 let key = &op.keys()[0];
                 let copies = self.copies.get(key).copied().unwrap_or_default();
@@ -159,6 +170,7 @@ impl Holdings {
         op.map_keys(fits).expect("a list may be empty")
     }
 
+    #[inline]
     pub fn record(&mut self, op: &Op, outcome: Outcome) -> Role {
         self.last_outcome = Some(outcome);
         self.on_the_way = self.on_the_way.saturating_sub(1);

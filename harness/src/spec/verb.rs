@@ -76,6 +76,7 @@ impl Verb {
     pub const ALL: &[Verb] = Verb::VARIANTS;
 
     #[rustfmt::skip]
+    #[inline(always)]
     pub const fn row(self) -> Row {
         use {Effect::*, Gives::*, Outcome::*, Takes::*};
         let (takes, gives, effect, cause, format) = match self {

@@ -119,29 +119,82 @@ fn a_broken_adapter_is_neither_a_finding_nor_a_pass() {
     Sandbox::new().run("audit -- ./no-such-adapter").exits(2).complains("no-such-adapter");
 }
 
+/// An audit that runs until it is stopped, once its adapter has started a child.
 #[cfg(target_os = "linux")]
-#[test]
-fn no_process_outlives_ctrl_c() {
-    use rustix::process::{Pid, Signal, kill_process};
-    let sandbox = Sandbox::new();
+fn endless_audit(sandbox: &Sandbox, wrapper: &str) -> std::process::Child {
     sandbox
         .write("adapter.sh", format!("sleep 600 & echo $$ $! >>pids; exec {BINARY} serve cuckoo"));
-    let mut audit =
-        sandbox.command("audit --time 600 -- sh adapter.sh").stdout(Stdio::null()).spawn().unwrap();
+    let mut audit = std::process::Command::new(wrapper);
+    audit.args([BINARY, "audit", "--time", "600", "-j", "1", "--", "sh", "adapter.sh"]);
+    let audit = audit.current_dir(sandbox.path(".")).stdout(Stdio::null()).spawn().unwrap();
     while !sandbox.path("pids").exists() {
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
-    kill_process(Pid::from_child(&audit), Signal::INT).unwrap();
-    assert_eq!(audit.wait().unwrap().code(), Some(2));
-    let runs = |pid: &str| {
-        std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z"))
-    };
-    // A signal takes a moment to arrive.
-    let all_end = (0..500).any(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-        !sandbox.read("pids").split_whitespace().any(runs)
-    });
-    assert!(all_end);
+    audit
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_process_outlives_a_run_however_it_is_ended() {
+    use rustix::process::{Pid, Signal, kill_process};
+    for (signal, status) in [(Signal::INT, Some(2)), (Signal::KILL, None)] {
+        let sandbox = Sandbox::new();
+        let mut audit = endless_audit(&sandbox, "env");
+        kill_process(Pid::from_child(&audit), signal).unwrap();
+        assert_eq!(audit.wait().unwrap().code(), status);
+        let runs = |pid: &str| {
+            let stat = std::fs::read_to_string(format!("/proc/{pid}/stat"));
+            stat.is_ok_and(|stat| !stat.contains(") Z"))
+        };
+        // A signal takes a moment to arrive.
+        let all_end = (0..500).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            !sandbox.read("pids").split_whitespace().any(runs)
+        });
+        assert!(all_end, "{signal:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let sandbox = Sandbox::new();
+    let mut audit = endless_audit(&sandbox, "nohup");
+    kill_process(Pid::from_child(&audit), Signal::HUP).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    assert_eq!(audit.try_wait().unwrap(), None);
+    audit.kill().and_then(|()| audit.wait()).unwrap();
+}
+
+#[test]
+fn an_op_from_a_later_release_is_ignored_with_a_note() {
+    let hello = r#"[{"protocol":1,"sizing":"rate","ops":["teleport"]}]"#;
+    let script = format!("read -r line; echo '{hello}'; exec \"$1\" serve cuckoo");
+    audit_script(&script, "").exits(0).prints("teleport");
+}
+
+#[test]
+fn a_runtime_that_dies_for_lack_of_memory_is_quoted_from_its_first_line() {
+    let dies = "echo 'fatal error: runtime: out of memory' >&2; seq 2000 >&2; exit 2";
+    let ran = audit_script(&relay(r#"*'"remove"'*"#, dies), "--capacity 4").exits(1);
+    ran.prints("\nmemory: ").prints("fatal error: runtime");
+}
+
+/// In every other process, no added key gets to the filter.
+#[test]
+fn a_fault_that_depends_on_the_process_is_counted_over_new_ones_and_replays() {
+    let sandbox = Sandbox::new();
+    let script = r#"echo >>starts; [ $(($(wc -l <starts) % 2)) = 0 ] && exec "$1" serve bloom-strict
+        while read -r line; do printf '%s\n' "$line" | sed 's/"add","/&lost/g'; done | "$1" serve bloom-strict"#;
+    sandbox.write("adapter.sh", script);
+    let subject = "-j 1 -- sh adapter.sh bloomcheck";
+    let report =
+        sandbox.run(&format!("audit --json --cases 1 --capacity 4 {subject}")).exits(1).json();
+    assert_eq!(report["findings"][0]["reproduced"], serde_json::json!({"times": 10, "of": 20}));
+    for _ in 0..2 {
+        sandbox.run(&format!("replay bloomcheck-findings {subject}")).exits(1);
+    }
 }
 
 #[test]

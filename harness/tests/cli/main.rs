@@ -12,3 +12,4 @@ mod released;
 mod replay;
 mod report;
 mod sandbox;
+mod trust;

@@ -3,5 +3,8 @@
 mod audit;
 mod check;
 mod filters;
+mod layers;
+mod multiset;
 #[path = "../released/format-1/api.rs"]
 mod released_api;
+mod verdicts;

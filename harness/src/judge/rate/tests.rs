@@ -1,1 +1,84 @@
+use super::*;
+use crate::spec::{Key, Op};
 
+/// The first `positives` of the lookups say yes.
+fn judged(
+    size: Size,
+    before: &[Op],
+    lookups: u64,
+    positives: u64,
+) -> Option<(Rate, Option<Failure>)> {
+    let sample = (0..lookups).map(|n| Op::Has(Key::hashed(n)));
+    let case =
+        Case::new(Setup::black_box(size, 0), []).with_ops(before.iter().cloned().chain(sample));
+    let said = (0..lookups).map(|n| Outcome::of_has(n < positives));
+    let outcomes: Vec<_> = before.iter().map(|_| Outcome::Done).chain(said).collect();
+    let rate = Rate::of(&case, &outcomes, KeyType::Integer)?;
+    Some((rate.clone(), rate.failure(&case, &outcomes, &[])))
+}
+
+fn at(rate: f64) -> Size {
+    Size::Rate { capacity: 2, rate }
+}
+
+fn add(key: u64) -> Op {
+    Op::Add(Key::Item(key))
+}
+
+#[test]
+fn a_few_hits_where_few_are_expected_are_no_finding() {
+    let fails = |positives| judged(at(0.0001), &[], 100, positives).unwrap().1.is_some();
+    assert_eq!([1, 2, 3, 4].map(fails), [false, false, false, true]);
+    assert_eq!(judged(at(0.0001), &[], 100, 0).unwrap().0.too_many(), Some(4));
+}
+
+#[test]
+fn the_line_is_three_times_the_promise_and_always_below_yes_to_all() {
+    let line = |size| judged(size, &[], 100, 0).unwrap().0.line();
+    assert_eq!([at(0.125), at(0.5), Size::Capacity { capacity: 2 }].map(line), [0.375, 0.75, 0.5]);
+}
+
+#[test]
+fn a_rate_is_judged_only_on_enough_lookups_of_a_filter_within_its_load() {
+    let is_judged = |before: &[Op], lookups| judged(at(0.1), before, lookups, 0).is_some();
+    assert!(is_judged(&[add(1), add(2)], 100));
+    assert!(!is_judged(&[add(1), add(2)], 99));
+    assert!(!is_judged(&[add(1), add(2), add(3), Op::Remove(Key::Item(3))], 100));
+    assert!(!is_judged(&[add(1), add(1)], 100));
+}
+
+#[test]
+fn a_key_that_is_held_or_was_asked_about_is_no_part_of_the_sample() {
+    for op in [Op::Add, Op::Has] {
+        let (rate, _) = judged(at(0.1), &[op(Key::hashed(9)), add(1)], 200, 0).unwrap();
+        assert_eq!(rate.lookups, 190);
+    }
+}
+
+#[test]
+fn a_sample_of_removed_keys_says_so() {
+    let visits =
+        |keys| (0..keys).map(Key::hashed).flat_map(|k| [Op::Add(k.clone()), Op::Remove(k)]);
+    let rate = |keys| judged(at(0.1), &visits(keys).collect::<Vec<_>>(), 100, 0).unwrap().0;
+    assert_eq!(
+        [0, 50, 51].map(rate).map(|r| (r.churned, r.removed)),
+        [(false, false), (true, false), (true, true)]
+    );
+}
+
+#[test]
+fn a_finding_keeps_only_as_much_of_its_sample_as_it_needs() {
+    let failure = judged(at(0.01), &[add(1)], 5000, 5000).unwrap().1.unwrap();
+    assert_eq!(failure.case.length(), 101);
+    assert_eq!(
+        failure.summary(),
+        "with 1 key held, 100 of 100 others are reported present (100%), where 1% was asked for"
+    );
+}
+
+#[test]
+fn a_shape_is_rated_where_the_usual_formula_gives_ten_percent() {
+    let load = |(m, k)| rated_load(Size::Shape { m, k });
+    assert_eq!([(1000, 1), (1000, 7), (8, 1), (8, 4)].map(load), [105, 181, 1, 1]);
+    assert_eq!(load((3, 1)), 0);
+}

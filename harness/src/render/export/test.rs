@@ -39,6 +39,7 @@ struct Sample {
     lookups: u64,
     /// With any more, the rate is beyond doubt too high.
     most_positives: u64,
+    removed: bool,
 }
 
 impl Test {
@@ -69,9 +70,14 @@ impl Test {
 
     fn tracked(case: &Case, seen: Option<&Seen>, options: &Options) -> Test {
         let mut calls = fair_use::calls(case, seen);
-        let sample = tolerance(case).map(|(lookups, most_positives)| {
+        let sample = tolerance(case).map(|(Rate { lookups, removed, .. }, most_positives)| {
             let sampled: Vec<Call> = calls.split_off(calls.len() - lookups as usize);
-            Sample { lines: lines::fold(&sampled, options.language), lookups, most_positives }
+            Sample {
+                lines: lines::fold(&sampled, options.language),
+                lookups,
+                most_positives,
+                removed,
+            }
         });
         let lines = lines::fold(&calls, options.language);
         Test { tracked: true, lines, sample, ..Test::default() }
@@ -118,11 +124,11 @@ impl Test {
     }
 }
 
-/// The size of the case's sample, if it has one, and how many false positives are allowed in it.
-fn tolerance(case: &Case) -> Option<(u64, u64)> {
+/// The case's sample, if it has one, and how many false positives are allowed in it.
+fn tolerance(case: &Case) -> Option<(Rate, u64)> {
     let ideal = |op: &Op| if matches!(op, Op::Add(_)) { Outcome::Added } else { Outcome::No };
     let rate = Rate::of(case, &case.ops().map(ideal).collect::<Vec<_>>(), KeyType::Text)?;
-    Some((rate.lookups, rate.too_many()? - 1))
+    rate.too_many().map(|too_many| (rate, too_many - 1))
 }
 
 fn describe(file: &CaseFile) -> Vec<String> {

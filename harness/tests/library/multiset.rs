@@ -1,0 +1,111 @@
+//! An exact multiset, with faults that a test can switch on. With none, it is a perfect filter.
+
+use bloomcheck::{Filter, Params, Sizing};
+use std::collections::{HashMap, HashSet};
+
+pub const TWO_BITS: u32 = 1;
+pub const LATE_LOSS: u32 = 1 << 1;
+pub const ADD_PANICS: u32 = 1 << 2;
+pub const ALWAYS_YES: u32 = 1 << 3;
+pub const YES_AFTER_RELOAD: u32 = 1 << 4;
+pub const YES_AFTER_COMPACT: u32 = 1 << 5;
+pub const YES_AFTER_MERGE: u32 = 1 << 6;
+pub const KEEPS_ALL: u32 = 1 << 7;
+pub const FILLS_EARLY: u32 = 1 << 8;
+pub const REFUSES_MERGES: u32 = 1 << 9;
+pub const COUNT_PANICS: u32 = 1 << 10;
+pub const TOMBSTONES: u32 = 1 << 11;
+pub const DROPS_LONG_KEYS: u32 = 1 << 12;
+pub const DROPS_A_FIRST_MERGE: u32 = 1 << 13;
+pub const PANIC_QUOTES_THE_KEY: u32 = 1 << 14;
+pub const MANY_PANICS: u32 = 1 << 15;
+/// It panics at anything but distinct keys, fair removes, and a capacity of 600.
+pub const STRICT: u32 = 1 << 16;
+
+#[derive(Clone, Default)]
+pub struct Multiset<const FAULTS: u32> {
+    capacity: usize,
+    held: HashMap<String, u32>,
+    removed: HashSet<String>,
+    adds: u32,
+    says_yes: bool,
+}
+
+impl<const FAULTS: u32> Multiset<FAULTS> {
+    fn is(fault: u32) -> bool {
+        FAULTS & fault != 0
+    }
+}
+
+impl<const FAULTS: u32> Filter for Multiset<FAULTS> {
+    type Key = str;
+    const SIZING: Sizing = Sizing::Rate;
+    const DUPLICATES: bool = FAULTS & STRICT == 0;
+    const REMOVE_ABSENT: bool = FAULTS & STRICT == 0;
+
+    fn new(&Params { capacity, .. }: &Params) -> Option<Self> {
+        Some(Multiset { capacity, says_yes: Self::is(ALWAYS_YES), ..Self::default() })
+    }
+
+    fn add(&mut self, key: &str) -> bool {
+        assert!(!Self::is(ADD_PANICS), "not initialised");
+        assert!(!Self::is(STRICT) || self.capacity == 600 && !self.has(key), "misuse");
+        assert!(!Self::is(PANIC_QUOTES_THE_KEY) || self.adds != 2, "cannot take {key:?}");
+        let word = "x".repeat(3 + (self.capacity + key.len()) % 20);
+        assert!(!Self::is(MANY_PANICS) || self.adds != 2, "{word}");
+        if Self::is(FILLS_EARLY) && self.held.len() > 3 + self.capacity / 10 {
+            return false;
+        }
+        self.adds += 1;
+        let is_dropped = Self::is(TOMBSTONES) && self.removed.contains(key)
+            || Self::is(DROPS_LONG_KEYS) && (100..110).contains(&key.len())
+            || Self::is(LATE_LOSS) && self.adds == 2500;
+        if !is_dropped {
+            let copies = self.held.entry(key.into()).or_default();
+            *copies = (*copies + 1).min(if Self::is(TWO_BITS) { 3 } else { u32::MAX });
+        }
+        true
+    }
+
+    fn remove(&mut self, key: &str) -> Option<bool> {
+        assert!(!Self::is(STRICT) || self.has(key), "misuse");
+        let Some(copies) = self.held.get_mut(key) else { return Some(false) };
+        *copies -= u32::from(!Self::is(KEEPS_ALL));
+        if *copies == 0 {
+            self.held.remove(key);
+            self.removed.extend(Self::is(TOMBSTONES).then(|| key.into()));
+        }
+        Some(true)
+    }
+
+    fn has(&mut self, key: &str) -> bool {
+        self.says_yes || self.held.contains_key(key)
+    }
+
+    fn count(&self) -> Option<u64> {
+        Self::is(COUNT_PANICS).then(|| panic!("no count"))
+    }
+
+    fn reload(&self) -> Option<Self> {
+        Self::is(YES_AFTER_RELOAD).then(|| Multiset { says_yes: true, ..self.clone() })
+    }
+
+    fn compact(&mut self) -> Option<()> {
+        self.says_yes |= Self::is(YES_AFTER_COMPACT);
+        Some(())
+    }
+
+    fn merge(&mut self, other: Self) -> Option<bool> {
+        if Self::is(REFUSES_MERGES) {
+            return Some(false);
+        }
+        self.says_yes |= Self::is(YES_AFTER_MERGE);
+        if !Self::is(DROPS_A_FIRST_MERGE) || self.adds > 0 {
+            for (key, copies) in other.held {
+                *self.held.entry(key).or_default() += copies;
+            }
+        }
+        self.adds += 1;
+        Some(true)
+    }
+}
