@@ -1,5 +1,7 @@
 // Builds elements and formats numbers. Strings only ever become text nodes, never markup.
 
+import { withKeys } from "./text.js";
+
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /**
@@ -21,7 +23,8 @@ export function el(tag, className, ...children) {
  * @param {Child[]} children
  */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flatMap((child) => child || []));
+  const nodes = children.map((child) => (typeof child === "string" ? withKeys(child) : child));
+  element.replaceChildren(...nodes.flat().flatMap((child) => child || []));
   return element;
 }
 
@@ -50,7 +53,12 @@ export function find(selector, within = document) {
   return /** @type {HTMLElement} */ (within.querySelector(selector));
 }
 
-/** @param {string} className @param {() => void} onclick @param {Child[]} children */
+/** A control that the page is known to have. @param {string} id */
+export function field(id) {
+  return /** @type {HTMLInputElement} */ (find(`#${id}`));
+}
+
+/** @param {string} className @param {(event: MouseEvent) => void} onclick @param {Child[]} children */
 export function button(className, onclick, ...children) {
   return Object.assign(el("button", className, ...children), { type: "button", onclick });
 }
@@ -67,6 +75,18 @@ export function table(head, rows) {
 export function legend(entries) {
   const items = entries.map(([swatch, meaning]) => el("li", "", el("i", swatch), meaning));
   return el("ul", "legend", ...items);
+}
+
+/** @param {string[]} lines */
+export function bullets(lines) {
+  return el("ul", "notes", ...lines.map((line) => el("li", "", line)));
+}
+
+/** In the reader's time zone. @param {number} seconds Since 1970. */
+export function dated(seconds) {
+  const date = new Date(1000 * seconds);
+  const text = date.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "long" });
+  return Object.assign(el("time", "", text), { dateTime: date.toISOString() });
 }
 
 export function pageData() {

@@ -1,9 +1,13 @@
-// One finding or case of a report, which unfolds into its step-through.
+// One finding or case, which unfolds into its step-through.
 
 /** @import {Exhibit} from "./types.js" */
-import { button, counted, el } from "./dom.js";
+import { button, counted, el, thousands } from "./dom.js";
 import { Player } from "./player.js";
 import { drawRates } from "./rates.js";
+import { withCode, withStrings } from "./text.js";
+
+/** A report can hold hundreds, so each is drawn when it is first opened. @type {WeakMap<Element, () => Node>} */
+const undrawn = new WeakMap();
 
 /** @param {Exhibit} exhibit */
 export function exhibitBadge({ finding, known, label }) {
@@ -11,57 +15,87 @@ export function exhibitBadge({ finding, known, label }) {
   return el("span", `badge ${tone}`, label, known && " (known)");
 }
 
-/** @param {Exhibit} exhibit @param {string} subject */
-export function drawExhibit(exhibit, subject) {
-  const { setup, trace } = exhibit.case;
+/** @param {Exhibit} exhibit @param {string} subject @param {boolean} amongFiles */
+export function drawExhibit(exhibit, subject, amongFiles) {
+  const { finding, summary, about, file } = exhibit;
+  const lines = finding ? [summary, about, amongFiles && file] : [about, file, summary];
+  const [headline = "", ...rest] = lines.flatMap((line) => line || []);
+  const size = [exhibit.case.setup, counted(exhibit.case.length, "op")];
   const heading = el(
     "summary",
     "",
     exhibitBadge(exhibit),
-    exhibit.finding
-      ? el("span", "headline", ...withCode(exhibit.summary))
-      : el("span", "headline", exhibit.file, el("span", "muted", `: ${exhibit.summary}`)),
-    el("span", "muted", `${setup}, ${counted(trace.length, "op")}`),
+    el("span", "headline", ...withCode(headline)),
+    el("span", "muted", size.filter(Boolean).join(", ")),
+    ...rest.map((line) => el("span", "hint subline", line)),
   );
   const details = el("details", "exhibit", heading);
-  // A report can hold hundreds, so each is drawn when it is first opened.
-  const unfold = () => details.append(exhibitBody(exhibit, subject));
-  details.addEventListener("toggle", unfold, { once: true });
+  undrawn.set(details, () => exhibitBody(exhibit, subject));
+  details.addEventListener("toggle", () => details.open && unfold(details));
+  return details;
+}
+
+/** Opens it, with all that it holds drawn at once. @param {HTMLDetailsElement} details */
+export function unfold(details) {
+  details.append(undrawn.get(details)?.() ?? "");
+  undrawn.delete(details);
+  details.open = true;
   return details;
 }
 
 /** @param {Exhibit} exhibit @param {string} subject */
-function exhibitBody({ advice, reproduced, rate, replay, case: { trace, json } }, subject) {
+function exhibitBody(exhibit, subject) {
+  const { advice, changed, reproduced, rate, replay } = exhibit;
+  const remarks = [
+    changed && "Its file records another fault than this one.",
+    reproduced && `Reproduced in ${reproduced.times} of ${reproduced.of} replays.`,
+  ];
   return el(
     "div",
     "body",
     advice && el("p", "advice", ...withCode(advice)),
-    reproduced &&
-      el("p", "muted", `Reproduced in ${reproduced.times} of ${reproduced.of} replays.`),
+    ...remarks.map((remark) => remark && el("p", "muted", remark)),
     rate && drawRates([rate]),
-    trace.length > 0
-      ? new Player(trace, [{ name: "Oracle" }, { name: subject }]).element
-      : el("p", "muted", "The case has no ops: it only builds the filter."),
-    replay && copyable("Replay", replay),
-    json && copyable("Case", json),
+    stepThrough(exhibit, subject),
+    replay && copyable(replay.startsWith("bloomcheck::") ? "In a test" : "Replay", replay),
+    exhibit.case.json && copyable("Case", exhibit.case.json),
   );
 }
 
-/** Sets what stands between backticks as code. @param {string} text */
-function withCode(text) {
-  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? el("code", "", part) : part));
+/** @param {Exhibit} exhibit @param {string} subject */
+function stepThrough({ lost_at, file, case: { trace } }, subject) {
+  if (trace?.length) return new Player(trace, [{ name: "Oracle" }, { name: subject }]).element;
+  if (trace) return el("p", "muted", "The case has no ops: it only builds the filter.");
+  return el(
+    "p",
+    "muted",
+    lost_at ? `Op ${thousands(lost_at)} loses the key. ` : "",
+    file ? `Its case was in ${file}, which is gone or has changed.` : "Its case was not kept.",
+  );
 }
 
 /** @param {string} label @param {string} text */
 function copyable(label, text) {
-  const code = el("code", "", text);
+  const code = el("code", "", ...withStrings(text));
   const copy = async () => {
     // Where the browser keeps the clipboard from the page, the text is still selected.
     getSelection()?.selectAllChildren(code);
-    await navigator.clipboard.writeText(text);
-    copier.textContent = "Copied";
+    const copied = navigator.clipboard?.writeText(text).then(() => "Copied");
+    copier.textContent = (await copied?.catch(() => null)) ?? "Selected";
   };
   const copier = button("small", copy, "Copy");
   copier.onblur = () => (copier.textContent = "Copy");
   return el("div", "copyable", el("span", "muted", label), code, copier);
 }
+
+// Paper cannot be unfolded.
+window.addEventListener("beforeprint", () => {
+  const folded = [...document.querySelectorAll("details")].filter((details) => !details.open);
+  folded.forEach(unfold);
+  Player.fitAll(true);
+  const restore = () => {
+    folded.forEach((details) => (details.open = false));
+    Player.fitAll(false);
+  };
+  window.addEventListener("afterprint", restore, { once: true });
+});

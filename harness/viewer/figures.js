@@ -3,7 +3,7 @@
 /** @import {Answer, Figures, Held} from "./types.js" */
 import { button, classes, el, percent, table, thousands } from "./dom.js";
 
-const ITEMS_LISTED = 200;
+const ITEMS_LISTED = 300;
 
 /** @param {Answer} answer */
 export function drawFigures({ held, load, theory, sides }) {
@@ -51,11 +51,12 @@ export function drawHeld({ held, sides }, remove) {
   const lostFirst = held.toReversed().sort((a, b) => Number(isLost(b)) - Number(isLost(a)));
   const listed = held.length > ITEMS_LISTED ? lostFirst.slice(0, ITEMS_LISTED) : held;
   const items = listed.map((item) => {
-    const { word, copies, lost } = item;
+    const { word, name, copies, lost } = item;
     const chip = button(
       classes({ item: true, gone: isLost(item) }),
-      () => remove(word),
-      el("bdi", "", word),
+      // The second click of a double-click lands on the word that has moved up.
+      (event) => event.detail !== 2 && remove(word),
+      el("span", "word", name),
       copies > 1 && el("span", "muted", `×${thousands(copies)}`),
       isLost(item) &&
         el("b", "", lost[0] ? (lost[1] ? "lost by both" : "lost by the oracle") : "lost"),

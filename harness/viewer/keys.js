@@ -45,7 +45,7 @@ export function drawKeys({ frames, lanes, keys, moment, refusals_known }, at, wi
     return el(
       "div",
       classes({ lane: true, gone: isLost(now), idle: copies === 0 }),
-      Object.assign(el("code", "key", `key ${key}`), { title: key }),
+      el("code", "key", `key ${key}`),
       track(
         area("used", counts, mostCopies, (place) => !isLost(frames[place])),
         area("lost", counts, mostCopies, (place) => isLost(frames[place])),

@@ -1,20 +1,22 @@
 // The lab's controls. Each one sends the session to the server, and the page draws the answer.
 
-/** @import {Answer, Lab, Session} from "./types.js" */
-import { counted, el, fill, find, pageData } from "./dom.js";
+/** @import {Answer, Lab, Opened, Session} from "./types.js" */
+import { counted, el, field, fill, find, pageData } from "./dom.js";
+import { drawExhibit, unfold } from "./exhibit.js";
 import { drawFigures, drawHeld } from "./figures.js";
+import { Sessions } from "./history.js";
 import { Player } from "./player.js";
+import { drawSettings } from "./settings.js";
 
 /** @type {Lab} */
 const lab = pageData();
 const WELCOME = "Insert a word. Or press Flood, then delete its words one by one.";
-const field = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (find(`#${id}`));
-
 /** @type {Session} */
-let session = { m: 64, k: 3, policy: { bits: 2 }, filter: "textbook", ops: [] };
-/** @type {Session[]} */
-const earlier = [];
-let caseFile = "";
+const FRESH = { m: 64, k: 3, policy: { bits: 2 }, filter: "textbook", ops: [], record: null };
+
+const sessions = new Sessions(FRESH);
+/** @type {Answer | undefined} */
+let shown;
 /** @type {Player | undefined} */
 let player;
 let queue = Promise.resolve();
@@ -25,8 +27,12 @@ function enqueue(task) {
   const turn = queue.then(task).catch((error) => say(error.message, true));
   queue = turn;
   turn.then(() => {
+    find("#unkept").hidden = sessions.store();
     if (queue !== turn) return;
-    drawSettings();
+    drawSettings(lab, sessions.now);
+    field("undo").disabled = sessions.at === 0;
+    field("redo").disabled = sessions.at === sessions.all.length - 1;
+    field("reset").disabled = sessions.now.ops.length === 0 || Boolean(sessions.now.record);
     find("main").ariaBusy = "false";
   });
 }
@@ -39,7 +45,10 @@ async function send(wanted, action) {
     throw new Error("The lab does not answer. Is `bloomcheck lab` still running?");
   });
   if (!response.ok) throw new Error(await response.text());
-  drawAnswer(await response.json());
+  /** @type {Answer} */
+  const answer = await response.json();
+  drawAnswer((shown = answer));
+  return answer;
 }
 
 function tooLarge() {
@@ -48,14 +57,21 @@ function tooLarge() {
 
 /** @param {Partial<Session>} changes @param {unknown} [action] */
 async function commit(changes, action) {
-  const before = session;
-  await send({ ...session, ...changes }, action);
-  earlier.push(before);
+  sessions.push((await send({ ...sessions.now, ...changes }, action)).session);
 }
 
 /** @param {Partial<Session>} changes @param {unknown} [action] */
 function change(changes, action) {
   enqueue(() => commit(changes, action));
+}
+
+/** Undoes or redoes. @param {number} steps */
+function travel(steps) {
+  enqueue(async () => {
+    if (!sessions.all[sessions.at + steps]) return;
+    await send(sessions.all[sessions.at + steps]);
+    sessions.at += steps;
+  });
 }
 
 /** @param {string} text */
@@ -65,57 +81,43 @@ function say(text, failed = false) {
 
 /** @param {Answer} answer */
 function drawAnswer(answer) {
-  const { trace, sides, message, unheld_deletes } = answer;
-  ({ session, file: caseFile } = answer);
-  say(message ?? (trace.length === 0 ? WELCOME : ""));
+  const { trace, sides, message, unheld_deletes, record } = answer;
+  say(message ?? (trace.length === 0 && !record ? WELCOME : ""));
+  drawRecord(record);
   player ??= new Player(trace, sides);
   if (!player.element.isConnected) fill(find("#stage"), player.element);
   player.load(trace, sides, trace.length);
   fill(find("#figures"), ...drawFigures(answer));
+  fill(find("#shortfall"), answer.shortfall);
+  field("drain").disabled = !answer.can_drain;
 
   const chips = () => [...find("#held").querySelectorAll("button")];
   const focused = chips().findIndex((chip) => chip === document.activeElement);
-  fill(find("#held"), ...drawHeld(answer, (word) => change({}, { op: ["remove", word] })));
+  fill(find("#held"), ...drawHeld(answer, deleteHeld));
   // So that Enter, pressed again and again, deletes one item after another.
   (chips()[focused] ?? (focused > 0 ? chips().at(-1) : null))?.focus({ preventScroll: true });
   const misuse = `${counted(unheld_deletes, "delete")} of an item that was not held. That can cost any filter a key.`;
   fill(find("#misuse"), unheld_deletes > 0 && misuse);
 }
 
-/** @param {string} filter */
-function widthsOf(filter) {
-  return lab.builtins.find((builtin) => builtin.name === filter)?.widths ?? lab.widths;
+/** A file that the lab cannot run lies over the user's own work, which stays. @param {Opened | null} record */
+function drawRecord(record) {
+  find("main").classList.toggle("reading", record !== null);
+  if (!record) return void fill(find("#exhibit"));
+  const { subject, obstacle, exhibit } = record;
+  fill(find("#record h2"), subject ?? "A case");
+  const state = exhibit.finding ? "This is the record of a finding, and nothing is run." : "";
+  const limit = obstacle ? `The lab cannot run its ops: ${obstacle}.` : "";
+  fill(find("#record .hint"), `${state} ${limit}`);
+  field("explore").hidden = obstacle !== null;
+  fill(find("#exhibit"), unfold(drawExhibit(exhibit, subject ?? "Subject", true)));
 }
 
-function drawSettings() {
-  const { m, k, policy, filter, ops } = session;
-  const widths = [...new Set([...lab.widths, policy.bits])].map((bits) => {
-    const disabled = bits !== policy.bits && !widthsOf(filter).includes(bits);
-    return Object.assign(new Option(counted(bits, "bit"), String(bits)), { disabled });
+/** A click may land on a word whose delete is already on its way. @param {string} word */
+function deleteHeld(word) {
+  enqueue(async () => {
+    if (shown?.held.some((item) => item.word === word)) await commit({}, { op: ["remove", word] });
   });
-  fill(field("bits"), ...widths);
-  /** @param {string} label @param {boolean} faulty */
-  const group = (label, faulty) => {
-    const builtins = lab.builtins.filter((builtin) => builtin.faulty === faulty);
-    const options = builtins.map(({ name, about }) =>
-      Object.assign(new Option(name), { title: about }),
-    );
-    return Object.assign(el("optgroup", "", ...options), { label });
-  };
-  fill(
-    field("filter"),
-    new Option("The contract", "contract"),
-    new Option("The textbook filter", "textbook"),
-    filter === "policy" && new Option("The case’s policy", "policy"),
-    group("Correct built-ins", false),
-    group("Faulty built-ins", true),
-  );
-  for (const [id, value] of Object.entries({ m, k, bits: policy.bits, filter })) {
-    // A number that is being typed stays.
-    if (!field(id).dataset.edited) field(id).value = String(value);
-  }
-  field("undo").disabled = earlier.length === 0;
-  field("reset").disabled = ops.length === 0;
 }
 
 for (const id of /** @type {const} */ (["m", "k"])) {
@@ -130,29 +132,31 @@ for (const id of /** @type {const} */ (["m", "k"])) {
 }
 field("bits").onchange = () => {
   const bits = Number(field("bits").value);
-  enqueue(() => commit({ policy: { ...session.policy, bits } }));
+  enqueue(() => commit({ policy: { ...sessions.now.policy, bits } }));
 };
-field("filter").onchange = () => {
-  const filter = field("filter").value;
-  const widths = widthsOf(filter);
-  enqueue(() => {
-    const { bits } = session.policy;
-    return commit({ filter, policy: { bits: widths.includes(bits) ? bits : widths[0] } });
-  });
-};
+field("filter").onchange = () => change({}, { choose: field("filter").value });
+
+// Enter presses a form's first submit button. That is the verb last pressed, which is marked.
+const verbs = [...find("form").querySelectorAll("button")].filter((verb) => verb.value);
+for (const pressed of verbs) {
+  pressed.onclick = () => {
+    verbs.forEach((verb) => (verb.type = verb === pressed ? "submit" : "button"));
+    fill(find("#enter"), `Enter: ${pressed.textContent}`);
+  };
+}
 find("form").onsubmit = (event) => {
   event.preventDefault();
-  change({}, { op: [event.submitter?.getAttribute("value"), field("word").value] });
+  change({}, { op: [verbs.find((verb) => verb.type === "submit")?.value, field("word").value] });
+  field("word").focus();
   field("word").select();
 };
-field("flood").onclick = () => change({}, "flood");
-field("fill").onclick = () => change({}, "fill");
+for (const action of ["flood", "drain", "fill", "explore"]) {
+  field(action).onclick = () => change({}, action);
+}
 field("reset").onclick = () => change({ ops: [] });
-field("undo").onclick = () =>
-  enqueue(async () => {
-    await send(earlier.at(-1) ?? session);
-    earlier.pop();
-  });
+field("close").onclick = () => change({ record: null });
+field("undo").onclick = () => travel(-1);
+field("redo").onclick = () => travel(1);
 field("open").onclick = () => field("file").click();
 field("file").onchange = () => {
   const [file] = field("file").files ?? [];
@@ -160,14 +164,22 @@ field("file").onchange = () => {
   field("file").value = "";
   const open = async () => {
     if (file.size > lab.limits.bytes) throw tooLarge();
-    await commit({}, { open: await file.text() });
+    await commit({ record: null }, { open: { name: file.name, text: await file.text() } });
+    player?.jump();
   };
   if (file) enqueue(() => open().catch((error) => say(`${file.name}: ${error.message}`, true)));
 };
 field("save").onclick = () =>
   enqueue(async () => {
-    const href = URL.createObjectURL(new Blob([caseFile], { type: "application/json" }));
-    Object.assign(el("a", ""), { href, download: "case.json" }).click();
+    const { name, text } = sessions.now.record ?? { name: "case.json", text: shown?.file ?? "" };
+    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+    Object.assign(el("a", ""), { href, download: name }).click();
   });
 
-enqueue(() => send(session));
+enqueue(async () => {
+  await send(sessions.now).catch(async (error) => {
+    // Another release may have stored it.
+    sessions.push((await send(FRESH)).session);
+    say(`The last session could not be restored: ${error.message}`, true);
+  });
+});

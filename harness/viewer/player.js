@@ -2,23 +2,20 @@
 
 /** @import {Side, Trace} from "./types.js" */
 import { drawCounters } from "./counters.js";
-import { button, el, fill, find, styled, thousands } from "./dom.js";
+import { button, classes, el, fill, find, styled, thousands } from "./dom.js";
 import { drawKeys } from "./keys.js";
 
-/** @type {Record<string, string>} */
-const SHORTCUTS = {
-  Home: "first",
-  ArrowLeft: "back",
-  " ": "play",
-  ArrowRight: "next",
-  End: "last",
-  d: "jump",
-};
 // In milliseconds. A long case plays faster, so that it ends in about this time.
 const PLAY_TIME = 12_000;
 const SLOWEST_FRAME = 600;
+// In pixels. A page is laid out for paper only after its scripts have had their say.
+const PAPER_WIDTH = 640;
 
 export class Player {
+  /** @type {WeakMap<Element, Player>} */
+  static #all = new WeakMap();
+  static #onPaper = false;
+
   element = document.importNode(find(".player", playerTemplate()), true);
   #slider = /** @type {HTMLInputElement} */ (find("input", this.element));
   #picture = find(".picture", this.element);
@@ -37,10 +34,25 @@ export class Player {
     this.#control("play").onclick = () => (this.#timer ? this.#pause() : this.#play());
     this.#control("next").onclick = () => this.seek(this.#at + 1);
     this.#control("last").onclick = () => this.seek(Infinity);
-    this.#control("jump").onclick = () => this.seek(this.#frameOf(this.#trace.moment));
+    this.#control("jump").onclick = () => this.jump();
     this.#slider.oninput = () => this.seek(this.#slider.valueAsNumber);
     new ResizeObserver(() => this.#refit()).observe(find(".transport", this.element));
     this.load(trace, sides, trace.moment ?? trace.length);
+    Player.#all.set(this.element, this);
+  }
+
+  /** Draws every player in the page now, for paper or for the screen. @param {boolean} onPaper */
+  static fitAll(onPaper) {
+    Player.#onPaper = onPaper;
+    for (const element of document.querySelectorAll(".player")) {
+      const player = Player.#all.get(element);
+      if (player) player.#refit();
+    }
+  }
+
+  /** To where things go wrong, or else to the end. */
+  jump() {
+    this.seek(this.#frameOf(this.#trace.moment ?? this.#trace.length));
   }
 
   /** @param {Trace} trace @param {Side[]} sides @param {number} op */
@@ -78,9 +90,12 @@ export class Player {
     return this.#trace.steps.flatMap(({ text, first, last }, index, steps) => {
       const skipped = first - 1 - (steps[index - 1]?.last ?? 0);
       const times = last > first && el("span", "muted", ` ×${thousands(last - first + 1)}`);
+      const { moment } = this.#trace;
+      const fault = moment !== null && first <= moment && moment <= last;
+      const seek = () => this.seek(this.#frameOf(last));
       return [
         skipped > 0 && el("span", "muted", `${thousands(skipped)} more`),
-        button("step", () => this.seek(this.#frameOf(last)), text, times),
+        button(classes({ step: true, fault }), seek, text, times),
       ];
     });
   }
@@ -100,7 +115,7 @@ export class Player {
   }
 
   #refit() {
-    this.#width = this.#picture.clientWidth;
+    this.#width = Player.#onPaper ? PAPER_WIDTH : this.#picture.clientWidth;
     this.#show(this.#at);
   }
 
@@ -139,24 +154,3 @@ export class Player {
 function playerTemplate() {
   return /** @type {HTMLTemplateElement} */ (find("#player")).content;
 }
-
-function playerInView() {
-  return [...document.querySelectorAll(".player")].find((player) => {
-    const { top, bottom } = player.getBoundingClientRect();
-    return player.checkVisibility() && bottom > 0 && top < window.innerHeight;
-  });
-}
-
-document.addEventListener("keydown", (event) => {
-  const target = /** @type {Element} */ (event.target);
-  const name = SHORTCUTS[event.key === "D" ? "d" : event.key];
-  const typing = target.matches("select, input:not([type=range])");
-  const pressing = name === "play" && target.matches("button");
-  if (!name || typing || pressing || event.altKey || event.ctrlKey || event.metaKey) return;
-  // Outside a player, the keys that scroll the page go on doing so.
-  const scrolls = ["first", "play", "last"].includes(name);
-  const player = target.closest(".player") ?? (scrolls ? null : playerInView());
-  if (!player) return;
-  event.preventDefault();
-  find(`[name=${name}]`, player).click();
-});

@@ -33,9 +33,14 @@ export function drawRates(rates) {
 }
 
 /** @param {Rate} rate */
-function conditions({ held, keys, churned, promised }) {
-  const label = [thousands(held), keys, churned ? "keys, after churn" : "keys"];
-  return [label.filter(Boolean).join(" "), promised].join("\n");
+function conditions({ held, keys, churned, removed, after = [], promised }) {
+  const history = [churned && !removed && "churn", ...after].filter(Boolean).join(", ");
+  const label = [
+    [thousands(held), keys, held === 1 ? "key" : "keys"].filter(Boolean).join(" "),
+    history && `after ${history}`,
+    removed && "on removed keys",
+  ];
+  return [label.filter(Boolean).join(", "), promised].join("\n");
 }
 
 /** @param {Rate[]} rates @param {(share: number) => number} along */
@@ -48,11 +53,13 @@ function rateRow(rates, along) {
   });
   const promise = promised
     ? [
-        styled(el("i", "excess"), { at: along(Math.min(1, 3 * promised)) }),
+        styled(el("i", "excess"), { at: along(Math.min(3 * promised, (1 + promised) / 2)) }),
         styled(el("i", "promise"), { at: along(promised) }),
       ]
     : [];
   const measured = rates.map((rate) => rate.measured);
+  const lowest = Math.min(...rates.map((rate) => rate.low));
+  const highest = Math.max(...rates.map((rate) => rate.high));
   const range = new Set([Math.min(...measured), Math.max(...measured)].map(percent));
   return el(
     "div",
@@ -65,5 +72,6 @@ function rateRow(rates, along) {
       el("strong", "", [...range].join("–")),
       promised ? el("span", "muted", ` for ${percent(promised)}`) : null,
     ),
+    el("span", "hint bounds", `${percent(lowest)} to ${percent(highest)}`),
   );
 }

@@ -1,4 +1,4 @@
-// The data that `harness/src/view` hands to the page. Only the type checker reads this file.
+// The data that `harness/src/render/view` hands to the page. Only the type checker reads this file.
 
 /**
  * @typedef {{text: string, first: number, last: number}} Step
@@ -18,28 +18,36 @@
  */
 
 /**
- * @typedef {{keys: string, churned: boolean, held: number, lookups: number, positives: number,
- *   measured: number, low: number, high: number, promised: number | null}} Rate
- * @typedef {{command: string, seed: string, ops_checked: number, cases: number, skipped: number,
- *   states?: number, notes: string[], profile?: Record<string, string | number | boolean>, rates?: Rate[],
+ * @typedef {{keys: string, churned: boolean, removed?: boolean, after?: string[], held: number,
+ *   lookups: number, positives: number, measured: number, low: number, high: number, promised: number | null}} Rate
+ * @typedef {Record<string, string | number | boolean>} Profile
+ * @typedef {{command: string, subject_args: string, seed: string, ops_checked: number, cases: number,
+ *   skipped: number, states?: number, sizes?: string, policy?: Profile, shard?: string,
+ *   failures?: {same: number, not_reproduced: number, not_examined: number}, lacking?: string[],
+ *   notes: string[], profile?: Profile, rates?: Rate[],
  *   tried?: {scenario: string, cases: number, ops: number}[]}} Result
- * @typedef {{finding?: boolean, known?: boolean, label: string, summary: string, advice?: string,
- *   reproduced?: {times: number, of: number}, rate?: Rate, file: string | null, replay?: string,
- *   case: {setup: string, json: string | null, trace: Trace}}} Exhibit
- * @typedef {{subject: string | null, verdict: string | null, result: Result | null,
+ * @typedef {{finding?: boolean, known?: boolean, changed?: boolean, label: string, about?: string,
+ *   summary: string | null, advice?: string, lost_at?: number, rate?: Rate,
+ *   reproduced?: {times: number, of: number}, file: string | null, replay?: string,
+ *   case: {setup: string, length: number, json?: string, trace?: Trace}}} Exhibit
+ * @typedef {{subject: string | null, part: string | null, verdict: string | null,
+ *   source: {file: string, changed: number | null} | null, result: Result | null,
  *   exhibits: Exhibit[]}} Run
- * @typedef {{version: string, runs: Run[], unreadable: string[]}} Report
+ * @typedef {{version: string, command: string, written: number | null, problem: string | null,
+ *   runs: Run[], unreadable: string[]}} Report
  */
 
 /**
  * @typedef {{name: string, about: string, faulty: boolean, widths: number[]}} Builtin
  * @typedef {{builtins: Builtin[], widths: number[], limits: {m: number, k: number, bytes: number}}} Lab
- * @typedef {{m: number, k: number, policy: {bits: number}, filter: string, ops: unknown[]}} Session
+ * @typedef {{m: number, k: number, policy: {bits: number}, filter: string, ops: unknown[],
+ *   record: {name: string, text: string} | null}} Session
+ * @typedef {{subject: string | null, obstacle: string | null, exhibit: Exhibit}} Opened
  * @typedef {{overflows: number, false_negatives: number, lookups: number, positives: number}} Figures
- * @typedef {{word: string, copies: number, lost: (boolean | null)[]}} Held
+ * @typedef {{word: string, name: string, copies: number, lost: (boolean | null)[]}} Held
  * @typedef {{session: Session, message: string | null, held: Held[], load: number, theory: number,
  *   unheld_deletes: number, sides: (Side & {figures: Figures | null})[], trace: CounterTrace,
- *   file: string}} Answer
+ *   can_drain: boolean, shortfall: string | null, record: Opened | null, file: string}} Answer
  */
 
 export {};

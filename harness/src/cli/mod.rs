@@ -17,7 +17,7 @@ mod report;
 
 use crate::error::{Error, Result};
 use crate::subject::builtins;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use exit::Exit;
 use std::process::ExitCode;
 
@@ -71,7 +71,9 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let exit = run(Cli::parse().command).unwrap_or_else(|error| {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let exit = output::with_no_stale_page(&matches, || run(cli.command)).unwrap_or_else(|error| {
         output::complain(&error);
         Exit::NoVerdict
     });

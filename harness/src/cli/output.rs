@@ -3,9 +3,10 @@
 use crate::engine::{Progress, Settings};
 use crate::error::{Error, Result};
 use crate::render::show::BAD;
-use crate::render::view::{self, Destination};
+use crate::render::view::{Content, Destination};
 use crate::store::Report;
 use crate::text::{counted, plain};
+use clap::ArgMatches;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::ProgressBar;
 use std::fmt::Display;
@@ -25,7 +26,7 @@ pub(super) struct VerdictArgs {
     #[arg(long, value_name = "FILE")]
     known_failures: Option<PathBuf>,
     /// Also write the result as a page to step through, index.html in this folder
-    #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(Destination::new))]
+    #[arg(long, value_name = "DIR", value_parser = destination())]
     html: Option<Destination>,
 }
 
@@ -42,11 +43,33 @@ impl VerdictArgs {
         })?;
         if self.json { print_json(&report) } else { print(format_args!("{report:#}")) }?;
         if let Some(folder) = &self.html {
-            let path = folder.write(&view::page(&[report.clone().into()], &[]))?;
+            let path = folder.write(Content::Runs(&[report.clone().into()], &[]))?;
             anstream::eprintln!("Wrote {}", plain(&path.to_string_lossy()));
         }
         Ok(report)
     }
+}
+
+pub(super) fn destination() -> impl TypedValueParser<Value = Destination> {
+    PathBufValueParser::new().try_map(Destination::new)
+}
+
+/// However a command that writes a page ends, the page of an earlier run does not stand for it.
+pub(super) fn with_no_stale_page<T>(
+    matches: &ArgMatches,
+    command: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    let levels = std::iter::successors(Some(matches), |level| Some(level.subcommand()?.1));
+    let mut values = levels.flat_map(|level| level.ids().map(|id| level.try_get_one(id.as_str())));
+    let Some::<&Destination>(folder) = values.find_map(|value| value.ok()?) else {
+        return command();
+    };
+    folder
+        .write(Content::Nothing("The run has not ended. It is still going, or it was killed."))?;
+    command().inspect_err(|error| {
+        // If this fails too, the page still says that there is no verdict.
+        _ = folder.write(Content::Nothing(&error.to_string()));
+    })
 }
 
 /// Colour is taken out unless it goes to a terminal that wants it.

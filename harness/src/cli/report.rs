@@ -2,7 +2,8 @@
 
 use super::{Exit, output};
 use crate::error::{Error, Result};
-use crate::render::view::{self, Destination, Inputs};
+use crate::render::view::{Content, Destination, Inputs};
+use crate::store::Verdict;
 use crate::subject::Limits;
 use crate::subject::builtins;
 use crate::text::one_line;
@@ -13,17 +14,18 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Examples:
   bloomcheck report bloomcheck-findings --out report
+  bloomcheck report results --out report
   bloomcheck matrix --json | bloomcheck report - --out report
   bloomcheck report case.json --impl double-counted-positions --out report
 
-Exit status: 0 written, 1 a case that was run on a built-in failed, 2 a file could not be read.")]
+Exit status: 0 written, 2 a file could not be read. Cases that are run give the status of replay.")]
 pub(super) struct Report {
     /// Findings, cases and --json results: files, folders of them, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The folder to write index.html in
-    #[arg(long, value_name = "DIR", default_value = "bloomcheck-report")]
-    out: PathBuf,
+    #[arg(long, value_name = "DIR", default_value = "bloomcheck-report", value_parser = output::destination())]
+    out: Destination,
     /// Run the case files on this built-in, and show it beside the oracle
     #[arg(long = "impl", value_name = "NAME")]
     builtin: Option<String>,
@@ -31,20 +33,22 @@ pub(super) struct Report {
 
 impl Report {
     pub fn run(self) -> Result<Exit> {
-        let destination = Destination::new(self.out)?;
         let subject = self.builtin.map(|name| builtins::named(&name)?.subject(Limits::DEFAULT));
-        let Inputs { runs, unreadable, found } =
-            Inputs::read(&self.paths, subject.transpose()?.as_ref());
-        unreadable.iter().for_each(output::complain);
-        if runs.is_empty() {
-            return Err(Error::Usage("there is no finding, case or result to report".into()));
+        let Inputs { runs, mut unreadable, verdicts } =
+            Inputs::read(&self.paths, subject.transpose()?.as_ref())?;
+        if runs.is_empty() && unreadable.len() <= 1 {
+            let nothing = || Error::Usage("there is no finding, case or result to report".into());
+            return Err(unreadable.pop().unwrap_or_else(nothing));
         }
-        let path = destination.write(&view::page(&runs, &unreadable))?;
+        unreadable.iter().for_each(output::complain);
+        let path = self.out.write(Content::Runs(&runs, &unreadable))?;
         output::print(format_args!("Wrote {}\n", one_line(&path.to_string_lossy())))?;
-        Ok(match (unreadable.is_empty(), found) {
-            (false, _) => Exit::NoVerdict,
-            (true, true) => Exit::Finding,
-            (true, false) => Exit::Clean,
+        let worst =
+            [Verdict::Fail, Verdict::Inconclusive].into_iter().find(|v| verdicts.contains(v));
+        Ok(if unreadable.is_empty() {
+            worst.map_or(Exit::Clean, Exit::from)
+        } else {
+            Exit::NoVerdict
         })
     }
 }

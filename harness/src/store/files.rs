@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use tempfile::NamedTempFile;
 use walkdir::{DirEntry, WalkDir};
 
@@ -40,7 +41,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     let failed = |cause| Error::file(path, cause);
     let too_large = || Error::file(path, "the file is past the limit of 256 MiB");
     let source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(std::io::stdin())
+        Box::new(standard_input().map_err(failed)?)
     } else if std::fs::metadata(path).map_err(failed)?.len() > MAX_FILE_BYTES {
         return Err(too_large());
     } else {
@@ -54,6 +55,16 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
         Err(cause) if cause.kind() != ErrorKind::InvalidData => Err(failed(cause)),
         _ => Err(Error::file(path, "it is not UTF-8 text, but perhaps UTF-16; save it as UTF-8")),
     }
+}
+
+/// It is kept, since `report` reads a case once to see what it is, and once to replay it.
+fn standard_input() -> std::io::Result<&'static [u8]> {
+    static KEPT: OnceLock<Vec<u8>> = OnceLock::new();
+    let mut bytes = Vec::new();
+    if KEPT.get().is_none() {
+        std::io::stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    Ok(KEPT.get_or_init(|| bytes))
 }
 
 /// A file that is written but not yet named. It vanishes if it is dropped.

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import {
   MARKUP,
   RECORDED_FAILURE,
@@ -10,40 +8,13 @@ import {
   counters,
   marked,
   overflowsSideways,
-  path,
-  visit,
+  startLab,
+  visitLab,
   write,
 } from "./support.mjs";
 
-const server = spawn(process.env.BLOOMCHECK, ["lab"], { stdio: ["ignore", "pipe", "inherit"] });
-after(() => server.kill());
-const [url] = String(await once(server.stdout, "data")).match(/http:\S+/);
-
-/** The page, with ways to act on it that wait for the lab's answer. */
-async function openLab(t, width) {
-  const page = await visit(t, url, width);
-  const settled = async (action) => {
-    await action;
-    await page.waitForSelector("main[aria-busy=false]");
-  };
-  const click = (selector) => settled(page.click(selector));
-  return {
-    page,
-    click,
-    choose: (id, value) => settled(page.selectOption(`#${id}`, value)),
-    set: (id, value) => settled(page.fill(`#${id}`, value).then(() => page.press(`#${id}`, "Tab"))),
-    type: (verb, word) => page.fill("#word", word).then(() => click(`button >> text="${verb}"`)),
-    open: (file) => settled(page.setInputFiles("#file", file)),
-    message: () => page.textContent("#message"),
-    figures: (...ids) => Promise.all(ids.map((id) => page.textContent(`#figure-${id}`))),
-    words: (selector = ".item") => page.locator(`${selector} bdi`).allTextContents(),
-    save: async () => {
-      const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
-      await download.saveAs(path("saved.json"));
-      return path("saved.json");
-    },
-  };
-}
+const url = await startLab();
+const openLab = (t, width) => visitLab(t, url, width);
 
 // Three deletes drain a 2-bit textbook counter, while five of its words are still held.
 const FALSE_NEGATIVES = { textbook: [0, 0, 5, 4, 3, 2, 1, 0], contract: [0, 0, 0, 0, 0, 0, 0, 0] };

@@ -1,29 +1,20 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 import {
   MARKUP,
   RECORDED_FAILURE,
   bloomcheck,
   counters,
   marked,
+  openReport,
   overflowsSideways,
   path,
-  visit,
+  report,
   write,
 } from "./support.mjs";
 
 const DOUBLE = ["--impl", "double-counted-positions"];
-
-function open(t, width) {
-  return visit(t, pathToFileURL(path("out/index.html")).href, width);
-}
-
-function report(t, status, ...args) {
-  bloomcheck(status, "report", "--out", "out", ...args);
-  return open(t);
-}
 
 test("the recorded failure steps through to both of its recorded outputs", async (t) => {
   const page = await report(t, 1, write("case.json", RECORDED_FAILURE), ...DOUBLE);
@@ -86,7 +77,7 @@ test("a black box's timeline shows the refused add that loses a key", async (t) 
   ];
   const { findings } = JSON.parse(bloomcheck(1, "audit", ...args, "--json"));
   const [{ lost_at, length, file }] = findings;
-  const page = await open(t);
+  const page = await openReport(t);
   assert.equal(await page.textContent(".position"), `op ${lost_at} of ${length}`);
   assert.match(await page.textContent(".caption"), /refuses it.*is lost/);
   assert.match(await page.textContent(".lane .state"), /^lost/);
@@ -128,11 +119,11 @@ test("several subjects are compared, with their profiles and rates", async (t) =
     result("kept", "pass", 4, 10),
     result("loose", "inconclusive", 8, 100),
   );
-  const page = await open(t, 360);
+  const page = await openReport(t, 360);
   assert.deepEqual(await page.locator(".comparison :is(th, td)").allTextContents(), [
-    ...["Subject", "Verdict", "Ops checked", "Counter bits", "Worst rate"],
-    ...["kept", "pass", "5,120", "4", "1× promised"],
-    ...["loose", "inconclusive", "5,120", "8", "10× promised"],
+    ...["Subject", "Verdict", "Ops checked", "Counter bits", "Worst rate measured"],
+    ...["kept", "pass", "5,120", "4", "1% for 1%"],
+    ...["loose", "inconclusive", "5,120", "8", "10% for 1%"],
   ]);
   assert.deepEqual(await page.locator(".reading").allTextContents(), ["1% for 1%", "10% for 1%"]);
   const middle = async (selector) => {
@@ -162,7 +153,7 @@ test("markup in a name, a key or an error message appears as text", async (t) =>
     process.execPath,
     write("adapter.cjs", adapter),
   );
-  const page = await open(t);
+  const page = await openReport(t);
   assert.equal(await page.textContent("h2"), `name ${MARKUP}`);
   assert.ok((await page.textContent(".headline")).includes(`error ${MARKUP}<!--`));
   assert.equal(await page.textContent(".op"), `add "${MARKUP}"`);

@@ -1,46 +1,14 @@
-// A browser, and an empty folder to run the binary in. `.ci/browser` names both programs.
+// Chromium, which `.ci/browser` names, and ways to read a page in it.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
+import { REPORT, bloomcheck, path } from "./programs.mjs";
 
-export const MARKUP = "</script><b>";
-export const RECORDED_FAILURE = {
-  m: 14,
-  k: 4,
-  ops: [
-    ["add", 87, 8],
-    ["remove", 87, 8],
-    ["has", 87],
-  ],
-};
+export * from "./programs.mjs";
 
-const folder = mkdtempSync(join(tmpdir(), "bloomcheck-"));
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
-export function path(name) {
-  return join(folder, name);
-}
-
-export function write(name, json) {
-  writeFileSync(path(name), typeof json === "string" ? json : JSON.stringify(json));
-  return path(name);
-}
-
-/** Returns its standard output. */
-export function bloomcheck(status, ...args) {
-  const ran = spawnSync(process.env.BLOOMCHECK, args, { cwd: folder, encoding: "utf8" });
-  assert.equal(ran.status, status, ran.stdout + ran.stderr);
-  return ran.stdout;
-}
+after(() => browser.close());
 
 /** The test fails if the page throws, breaks its content policy, or loads from anywhere else. */
 export async function visit(t, url, width = 1240) {
@@ -57,8 +25,58 @@ export async function visit(t, url, width = 1240) {
     assert.deepEqual(problems, []);
   });
   await page.goto(url);
-  await page.waitForSelector(".picture > *, .comparison");
+  await page.waitForSelector("main:not([aria-busy=true]) > *");
+  await painted(page);
   return page;
+}
+
+/** A step-through is drawn once it knows its width. */
+export function painted(page) {
+  const frame = () => page.evaluate(() => new Promise(requestAnimationFrame));
+  return frame().then(frame);
+}
+
+export function openReport(t, width) {
+  return visit(t, REPORT, width);
+}
+
+/** Runs `bloomcheck report`, and opens its page. */
+export function report(t, status, ...args) {
+  bloomcheck(status, "report", "--out", "out", ...args);
+  return openReport(t);
+}
+
+export function texts(page, selector) {
+  return page.locator(selector).allTextContents();
+}
+
+/** The page, with ways to act on it that wait for the lab's answer. */
+export async function visitLab(t, url, width) {
+  const page = await visit(t, url, width);
+  const settled = async (action) => {
+    await action;
+    await page.waitForSelector("main[aria-busy=false]");
+    await painted(page);
+  };
+  const click = (selector) => settled(page.click(selector));
+  return {
+    page,
+    settled,
+    click,
+    choose: (id, value) => settled(page.selectOption(`#${id}`, value)),
+    set: (id, value) => settled(page.fill(`#${id}`, value).then(() => page.press(`#${id}`, "Tab"))),
+    type: (verb, word) => page.fill("#word", word).then(() => click(`button >> text="${verb}"`)),
+    open: (file) => settled(page.setInputFiles("#file", file)),
+    message: () => page.textContent("#message"),
+    figures: (...ids) => Promise.all(ids.map((id) => page.textContent(`#figure-${id}`))),
+    words: (selector = ".item") =>
+      texts(page, `${selector} .word`).then((all) => all.map(JSON.parse)),
+    save: async () => {
+      const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+      await download.saveAs(path("saved.json"));
+      return path("saved.json");
+    },
+  };
 }
 
 /** The counters that are drawn for `oracle` or `subject`. */

@@ -123,3 +123,13 @@ fn a_port_that_is_taken_is_an_error() {
     let port = lab.address.port();
     lab.sandbox.run(&format!("lab --port {port}")).exits(2).complains("cannot listen on port");
 }
+
+#[test]
+fn overflows_are_counted_at_the_counters_that_a_faulty_filter_uses() {
+    let lab = Lab::start();
+    // They share a counter only in 16 bits.
+    let ops = json!([["add", 5, 10], ["add", 65_536 + 5, 10]]);
+    let session = json!({"m": 100_000, "k": 1, "filter": "narrow-index", "ops": ops});
+    let sides = &lab.answer(&json!({"session": session}))["sides"];
+    assert_eq!([0, 1].map(|side| sides[side]["figures"]["overflows"].clone()), [0, 5]);
+}

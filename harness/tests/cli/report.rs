@@ -28,6 +28,7 @@ fn the_last_frame_is_what_eval_gives() {
     let sandbox = Sandbox::new();
     sandbox.write("case.json", CASE);
     sandbox.run("report case.json --impl double-counted-positions --out out").exits(1);
+    assert_eq!(sandbox.list("."), ["case.json", "out"]);
     assert_eq!(sandbox.list("out"), ["index.html"]);
     let trace = first_trace(&sandbox);
     assert_eq!(trace["moment"], 1);
@@ -45,7 +46,10 @@ fn check_writes_the_page_that_report_makes_of_its_result() {
     sandbox.write("result.json", ran.exits(1).stdout);
     // The finding's own file is not shown a second time.
     sandbox.run("report result.json bloomcheck-findings --out out").exits(0);
-    assert!(sandbox.read("out/index.html") == sandbox.read("direct/index.html"));
+    let mut stored = data(&sandbox)["runs"].take();
+    assert_eq!(stored[0]["source"].take()["file"], "result.json");
+    sandbox.write("out/index.html", sandbox.read("direct/index.html"));
+    assert_eq!(stored, data(&sandbox)["runs"]);
 }
 
 #[test]
@@ -77,6 +81,43 @@ fn a_stored_command_is_shown_and_never_run() {
 }
 
 #[test]
+fn the_line_of_rust_that_a_page_offers_shows_the_finding_again() {
+    /// It keeps nothing.
+    struct YourFilter;
+
+    impl bloomcheck::Filter for YourFilter {
+        type Key = str;
+        const SIZING: bloomcheck::Sizing = bloomcheck::Sizing::Capacity;
+
+        fn new(_: &bloomcheck::Params) -> Option<Self> {
+            Some(YourFilter)
+        }
+
+        fn add(&mut self, _: &str) -> bool {
+            true
+        }
+
+        fn remove(&mut self, _: &str) -> Option<bool> {
+            None
+        }
+
+        fn has(&mut self, _: &str) -> bool {
+            false
+        }
+    }
+
+    let sandbox = Sandbox::new();
+    let audit = bloomcheck::Audit::new().cases(5).out(sandbox.path("found"));
+    sandbox.write("result.json", json!(audit.run::<YourFilter>().unwrap()).to_string());
+    sandbox.run("report result.json --out out").exits(0);
+    let line = data(&sandbox)["runs"][0]["exhibits"][0]["replay"].take();
+    let call = line.as_str().unwrap().strip_prefix("bloomcheck::replay::<YourFilter>(").unwrap();
+    let file: String = serde_json::from_str(call.strip_suffix(");").unwrap()).unwrap();
+    let panic = std::panic::catch_unwind(|| bloomcheck::replay::<YourFilter>(file)).unwrap_err();
+    assert!(panic.downcast_ref::<String>().unwrap().contains("lost-key"));
+}
+
+#[test]
 fn a_record_that_does_not_fit_its_case_draws_no_counters() {
     let sandbox = Sandbox::new();
     let mut file = finding(&sandbox);
@@ -95,12 +136,12 @@ fn only_a_case_that_ran_is_a_pass() {
     let sandbox = Sandbox::new();
     sandbox.write("case.json", CASE);
     sandbox.write("empty.json", r#"{"m": 14, "k": 4, "ops": []}"#);
-    for (arguments, verdict) in [
-        ("case.json --impl correct", json!("pass")),
-        ("case.json", Value::Null),
-        ("empty.json --impl correct", Value::Null),
+    for (arguments, status, verdict) in [
+        ("case.json --impl correct", 0, json!("pass")),
+        ("case.json", 0, Value::Null),
+        ("empty.json --impl correct", 2, json!("inconclusive")),
     ] {
-        sandbox.run(&format!("report {arguments} --out out")).exits(0);
+        sandbox.run(&format!("report {arguments} --out out")).exits(status);
         assert_eq!(data(&sandbox)["runs"][0]["verdict"], verdict, "{arguments}");
     }
 }
@@ -110,7 +151,7 @@ fn a_bad_file_is_named_and_the_others_are_still_reported() {
     let sandbox = Sandbox::new();
     sandbox.write("cases/bad.json", r#"{"m": 14, "k": 4, "ops": [["ad", 1]]}"#);
     sandbox.run("report cases --out out").exits(2).complains("bad.json: ops[0]");
-    assert!(sandbox.list("out").is_empty());
+    assert!(data(&sandbox)["problem"].as_str().unwrap().contains("bad.json"));
 
     sandbox.write("cases/good.json", CASE);
     sandbox.run("report cases --out out").exits(2).complains("bad.json: ops[0]");

@@ -1,5 +1,6 @@
 //! Puts the viewer and its data into one file.
 
+use super::report::{self, Content};
 use crate::error::{Error, Result};
 use crate::store::write_file;
 use serde::Serialize;
@@ -18,19 +19,31 @@ const MARK: &str = r#"<meta name="generator" content="bloomcheck">"#;
 const MARK_WITHIN: u64 = 512;
 
 pub(super) fn report(data: &impl Serialize) -> String {
-    let script = viewer!("rates.js", "exhibit.js", "report.js");
+    let script = viewer!("scope.js", "profile.js", "comparison.js", "run.js", "report.js");
     page(viewer!("report.html"), viewer!("report.css"), script, data)
 }
 
 pub(super) fn lab(data: &impl Serialize) -> String {
-    page(viewer!("lab.html"), viewer!("lab.css"), viewer!("figures.js", "lab.js"), data)
+    let script = viewer!("figures.js", "history.js", "settings.js", "lab.js");
+    page(viewer!("lab.html"), viewer!("lab.css"), script, data)
 }
 
 fn page(body: &str, style: &str, script: &str, data: &impl Serialize) -> String {
     let (head, player) = (viewer!("head.html"), viewer!("player.html"));
-    let shared_style = viewer!("page.css", "player.css", "counters.css", "keys.css");
+    let shared_style =
+        viewer!("page.css", "player.css", "counters.css", "keys.css", "exhibit.css", "rates.css");
     // The modules become one, so their imports are there only for the type checker.
-    let modules = viewer!("dom.js", "counters.js", "keys.js", "player.js").lines();
+    let modules = viewer!(
+        "text.js",
+        "dom.js",
+        "counters.js",
+        "keys.js",
+        "player.js",
+        "shortcuts.js",
+        "rates.js",
+        "exhibit.js"
+    )
+    .lines();
     let lines = modules.chain(script.lines()).filter(|line| !line.starts_with("import "));
     let script = lines.collect::<Vec<_>>().join("\n");
     // Without a `<`, no text in the data can end its element.
@@ -64,9 +77,12 @@ impl Destination {
         }
     }
 
-    /// Replaces the report there, whole or not at all. Returns its path.
-    pub fn write(&self, page: &str) -> Result<PathBuf> {
+    /// Replaces the report there with this process's, whole or not at all. Returns its path.
+    pub fn write(&self, content: Content) -> Result<PathBuf> {
         let path = self.index()?;
+        let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+        let page =
+            report::page(content, &format!("bloomcheck {}", report::command_line(arguments)));
         write_file(&path, page.as_bytes(), true).map(|()| path)
     }
 }

@@ -1,23 +1,21 @@
 //! Reads what a report is made from: `--json` results, recorded findings and bare cases.
 
+use super::results::{self, Abridged};
 use super::running;
-use crate::deadline::Deadline;
 use crate::error::{Error, Result};
-use crate::jobs::replay::{Status, replay_file};
+use crate::jobs::replay::{Replay, Status};
 use crate::spec::Case;
-use crate::store::{CaseFile, case_files, parse_json, read_text};
-use crate::store::{Finding, Report};
+use crate::store::{CaseFile, Finding, Report, Verdict, case_files, read_text};
 use crate::subject::Subject;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub(crate) struct Inputs {
     pub runs: Vec<Run>,
     pub unreadable: Vec<Error>,
-    /// A case was run here, and failed.
-    pub found: bool,
+    /// Of the cases that were run here, one for each subject.
+    pub verdicts: Vec<Verdict>,
 }
 
 /// What is known about one subject.
@@ -25,14 +23,18 @@ pub(crate) struct Inputs {
 pub(crate) struct Run {
     pub(super) subject: Option<String>,
     pub(super) args: Vec<String>,
-    /// `None` for loose case files. Its findings are moved into `exhibits`.
+    /// `None` for case files that were not run. Its findings are moved into `exhibits`.
     pub(super) report: Option<Report>,
+    /// The file of a result that was made earlier, and its name there among several.
+    pub(super) source: Option<PathBuf>,
+    pub(super) part: Option<String>,
     pub(super) exhibits: Vec<Exhibit>,
 }
 
 pub(super) enum Exhibit {
-    Finding(Box<Finding>),
-    Case { case: Case, file: PathBuf, fate: Fate },
+    Finding { finding: Box<Finding>, about: Option<String> },
+    Abridged(Box<Abridged>),
+    Case { case: Case, about: Option<String>, file: PathBuf, fate: Fate },
 }
 
 pub(super) enum Fate {
@@ -43,107 +45,131 @@ pub(super) enum Fate {
 }
 
 impl Exhibit {
-    pub fn finding(&self) -> Option<&Finding> {
-        match self {
-            Exhibit::Finding(finding) => Some(finding),
-            Exhibit::Case { .. } => None,
+    /// What the file has on record.
+    pub fn recorded(file: CaseFile, path: &Path) -> Exhibit {
+        let CaseFile { case, about, seen, .. } = file;
+        match seen {
+            None => Exhibit::Case { case, about, file: path.into(), fate: Fate::NotRun },
+            Some(seen) => {
+                let finding = Box::new(Finding::new(seen, case, Some(path.into())));
+                Exhibit::Finding { finding, about }
+            }
         }
+    }
+
+    fn finding(&self) -> Option<&Finding> {
+        if let Exhibit::Finding { finding, .. } = self { Some(finding) } else { None }
+    }
+}
+
+impl From<Finding> for Exhibit {
+    fn from(finding: Finding) -> Exhibit {
+        Exhibit::Finding { finding: Box::new(finding), about: None }
     }
 }
 
 impl From<Report> for Run {
     fn from(mut report: Report) -> Run {
-        let findings = report.findings.drain(..).map(|found| Exhibit::Finding(Box::new(found)));
         Run {
-            exhibits: findings.collect(),
+            exhibits: report.findings.drain(..).map(Exhibit::from).collect(),
             subject: Some(report.subject.clone()),
             args: report.subject_args.clone(),
             report: Some(report),
+            ..Run::default()
         }
     }
 }
 
-/// The keys that tell the three formats apart.
-#[derive(Default, Deserialize)]
-struct Telltales {
-    reports: Option<IgnoredAny>,
-    verdict: Option<IgnoredAny>,
-}
-
-#[derive(Deserialize)]
-struct Several {
-    reports: Vec<Report>,
-}
+/// The files to run on one subject. One that cannot be read is `None`, and counts against a pass.
+type Due = IndexMap<PathBuf, Option<CaseFile>>;
 
 impl Inputs {
     /// With a subject, every case file is run on it, whatever the file has on record.
-    pub fn read(paths: &[PathBuf], subject: Option<&Subject>) -> Inputs {
+    pub fn read(paths: &[PathBuf], subject: Option<&Subject>) -> Result<Inputs> {
         let mut inputs = Inputs::default();
+        let mut due = IndexMap::<Vec<String>, Due>::new();
         for path in case_files(paths) {
-            if let Err(error) = inputs.read_file(&path, subject) {
-                inputs.unreadable.push(error);
+            match (inputs.read_file(&path), subject) {
+                (Ok(None), _) => {}
+                (file, Some(subject)) => {
+                    let file = file.unwrap_or_else(|error| inputs.refuse(error));
+                    due.entry(subject.args.clone()).or_default().insert(path, file);
+                }
+                (Err(error), None) => _ = inputs.refuse(error),
+                // A case from the lab names a built-in, and has nothing on record.
+                (Ok(Some(file)), None)
+                    if file.seen.is_none() && running::named_by(&file.subject_args).is_some() =>
+                {
+                    due.entry(file.subject_args.clone()).or_default().insert(path, Some(file));
+                }
+                (Ok(Some(file)), None) => inputs.add_record(file, &path),
             }
+        }
+        for (args, files) in due {
+            let named = running::named_by(&args).map(|builtin| builtin.local());
+            inputs.replay(subject.or(named.as_ref()).expect("one of them is named"), &files)?;
         }
         inputs.drop_files_that_results_hold();
-        inputs
+        Ok(inputs)
     }
 
-    fn read_file(&mut self, path: &Path, subject: Option<&Subject>) -> Result<()> {
+    fn refuse(&mut self, error: Error) -> Option<CaseFile> {
+        self.unreadable.push(error);
+        None
+    }
+
+    /// Takes in the file's results, or returns its case.
+    fn read_file(&mut self, path: &Path) -> Result<Option<CaseFile>> {
         let text = read_text(path)?;
         let bad = |cause| Error::file(path, cause);
-        let reports = match serde_json::from_str(&text).unwrap_or_default() {
-            Telltales { reports: Some(_), .. } => {
-                parse_json::<Several>(&text).map_err(bad)?.reports
-            }
-            Telltales { verdict: Some(_), .. } => vec![parse_json(&text).map_err(bad)?],
-            _ => return self.add_case(CaseFile::parse(&text).map_err(bad)?, path, subject),
-        };
-        self.runs.extend(reports.into_iter().map(Run::from));
-        Ok(())
+        let results = results::read(&text, path).map_err(bad)?;
+        if !results.is_empty() {
+            self.runs.extend(results);
+            return Ok(None);
+        }
+        let file = CaseFile::parse(&text).map_err(bad)?;
+        file.verify(path).map(|()| Some(file))
     }
 
-    fn add_case(&mut self, file: CaseFile, path: &Path, subject: Option<&Subject>) -> Result<()> {
-        // A case from the lab names a built-in, and has nothing on record.
-        let named = running::named_by(&file.subject_args).filter(|_| file.seen.is_none());
-        let named = named.map(|builtin| builtin.local());
-        let case = file.case.clone();
-        let loose = |fate| vec![Exhibit::Case { case: case.clone(), file: path.into(), fate }];
-        let (name, args, exhibits) = match (subject.or(named.as_ref()), file.seen.clone()) {
-            (None, None) => (file.subject, file.subject_args, loose(Fate::NotRun)),
-            (None, Some(seen)) => {
-                let finding = Finding::new(seen, file.case, Some(path.into()));
-                (file.subject, file.subject_args, vec![Exhibit::Finding(Box::new(finding))])
+    fn add_record(&mut self, file: CaseFile, path: &Path) {
+        let (subject, args) = (file.subject.clone(), file.subject_args.clone());
+        let exhibit = Exhibit::recorded(file, path);
+        let same =
+            |run: &&mut Run| run.report.is_none() && run.subject == subject && run.args == args;
+        match self.runs.iter_mut().find(same) {
+            Some(run) => run.exhibits.push(exhibit),
+            None => {
+                self.runs.push(Run { subject, args, exhibits: vec![exhibit], ..Run::default() })
             }
-            (Some(subject), _) => {
-                file.verify(path)?;
-                let exhibits = match replay_file(subject, &file, path, Deadline::after(None))? {
-                    (_, Status::Failed(findings)) => {
-                        self.found = true;
-                        // The counters are worth seeing past the op at which they part.
-                        let whole = |found: Finding| match found.seen.evidence {
-                            Some(_) => Finding::new(found.seen, case.clone(), found.file),
-                            None => found,
-                        };
-                        findings
-                            .into_iter()
-                            .map(whole)
-                            .map(Box::new)
-                            .map(Exhibit::Finding)
-                            .collect()
-                    }
-                    (0, Status::Passed) => loose(Fate::Skipped("no op was run".into())),
-                    (_, Status::Passed) => loose(Fate::Passed),
-                    (_, Status::Skipped(reason)) => loose(Fate::Skipped(reason)),
-                    (_, Status::Unreadable(error)) => return Err(error),
-                };
-                (Some(subject.hello.name.clone()), subject.args.clone(), exhibits)
-            }
-        };
-        let same = |run: &Run| run.report.is_none() && run.subject == name && run.args == args;
-        match self.runs.iter().position(same) {
-            Some(index) => self.runs[index].exhibits.extend(exhibits),
-            None => self.runs.push(Run { subject: name, args, report: None, exhibits }),
         }
+    }
+
+    /// The verdict is that of `bloomcheck replay`, which this is.
+    fn replay(&mut self, subject: &Subject, files: &Due) -> Result<()> {
+        let (report, statuses) = Replay::new(files.keys()).run_each(subject)?;
+        let mut exhibits = Vec::new();
+        for (path, status) in statuses {
+            let Some(Some(CaseFile { case, about, .. })) = files.get(&path) else { continue };
+            let fate = match status {
+                Status::Passed => Fate::Passed,
+                Status::Skipped(reason) => Fate::Skipped(reason),
+                Status::Unreadable(error) => Fate::Skipped(error.to_string()),
+                Status::Failed(findings) => {
+                    // The counters are worth seeing past the op at which they part.
+                    let whole = |found: Finding| match found.seen.evidence {
+                        Some(_) => Finding { case: case.clone(), length: case.length(), ..found },
+                        None => found,
+                    };
+                    let shown = |finding| Exhibit::Finding { finding, about: about.clone() };
+                    exhibits.extend(findings.into_iter().map(whole).map(Box::new).map(shown));
+                    continue;
+                }
+            };
+            let (case, about) = (case.clone(), about.clone());
+            exhibits.push(Exhibit::Case { case, about, file: path, fate });
+        }
+        self.verdicts.push(report.verdict);
+        self.runs.push(Run { exhibits, ..report.into() });
         Ok(())
     }
 

@@ -1,15 +1,18 @@
 //! Everything that the viewer draws. The page itself, in `viewer/`, holds no filter logic.
 //!
 //! A report is [`inputs`] turned into a [`report`], and the [`lab`] answers one request at a time.
-//! Both hand the page a [`trace`] to step through.
+//! Both hand the page a [`trace`] to step through, alone or in an [`exhibit`].
 
+mod exhibit;
 mod html;
 mod inputs;
 pub(crate) mod lab;
+mod names;
 mod report;
+mod results;
 mod running;
 mod trace;
 
 pub(crate) use html::Destination;
 pub(crate) use inputs::Inputs;
-pub(crate) use report::page;
+pub(crate) use report::Content;

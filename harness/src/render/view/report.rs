@@ -1,120 +1,103 @@
 //! The data of a report page.
 
+use super::exhibit::Showcase;
 use super::html;
-use super::inputs::{Exhibit, Fate, Run};
-use super::running::{self, Running};
-use super::trace::{self, Beside, Board, FEWEST_FRAMES, MOST_FRAMES, Trace};
+use super::inputs::{Exhibit, Run};
+use super::trace::{FEWEST_FRAMES, MOST_FRAMES};
 use crate::error::Error;
-use crate::render::show::{self};
-use crate::spec::Case;
-use crate::store::{Finding, Seen, Verdict};
-use crate::subject::Subject;
+use crate::store::Verdict;
 use crate::text::{one_line, plain};
 use serde_json::{Value, json};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 /// The cases of one page share these, so that many long ones do not make it large.
 const FRAMES_IN_ALL: u64 = 2000;
-/// A case that is longer as JSON is left in its file.
-const CASE_BYTES: usize = 2000;
 
-/// The whole of `index.html`.
-pub(crate) fn page(runs: &[Run], unreadable: &[Error]) -> String {
+/// What a page has to show.
+pub(crate) enum Content<'a> {
+    /// With the files that could not be read.
+    Runs(&'a [Run], &'a [Error]),
+    /// Why the command has no result.
+    Nothing(&'a str),
+}
+
+/// The whole of `index.html`, as this command line writes it now.
+pub(super) fn page(content: Content, command: &str) -> String {
+    let (runs, unreadable, problem) = match content {
+        Content::Runs(runs, unreadable) => (runs, unreadable, None),
+        Content::Nothing(reason) => (&[][..], &[][..], Some(plain(reason))),
+    };
     let cases = runs.iter().map(|run| run.exhibits.len() as u64).sum::<u64>();
     let frames = (FRAMES_IN_ALL / cases.max(1)).clamp(FEWEST_FRAMES, MOST_FRAMES);
     html::report(&json!({
         "version": env!("CARGO_PKG_VERSION"),
+        "command": command,
+        "written": seconds(SystemTime::now()),
+        "problem": problem,
         "runs": runs.iter().map(|one| run(one, frames)).collect::<Vec<_>>(),
         "unreadable": unreadable.iter().map(|error| plain(&error.to_string())).collect::<Vec<_>>(),
     }))
 }
 
-fn run(run: &Run, frames: u64) -> Value {
-    let builtin = running::named_by(&run.args).map(|builtin| builtin.local());
-    let mut exhibits: Vec<_> = run.exhibits.iter().collect();
-    exhibits.sort_by_key(|shown| shown.finding().map_or((2, 0), |f| (f.known.into(), f.length)));
-    let passed = |shown: &&Exhibit| matches!(shown, Exhibit::Case { fate: Fate::Passed, .. });
-    let verdict = match &run.report {
-        Some(report) => Some(report.verdict),
-        None if exhibits.iter().any(|shown| shown.finding().is_some()) => Some(Verdict::Fail),
-        None => exhibits.iter().all(passed).then_some(Verdict::Pass),
+/// Words as a shell would take them, for people to read. A page is shared, so a URL loses its password.
+pub(super) fn command_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let shown = |word: &str| {
+        let word = match word.split_once("://").zip(word.rsplit_once('@')) {
+            Some(((scheme, _), (_, host))) if !scheme.contains('@') => {
+                format!("{scheme}://…@{host}")
+            }
+            _ => one_line(word),
+        };
+        shlex::try_quote(&word).map_or(word.clone(), String::from)
     };
+    words.into_iter().map(|word| shown(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+fn seconds(time: SystemTime) -> Option<u64> {
+    Some(time.duration_since(UNIX_EPOCH).ok()?.as_secs())
+}
+
+fn run(run: &Run, frames: u64) -> Value {
+    let order = |shown: &&Exhibit| match shown {
+        Exhibit::Finding { finding, .. } => (finding.known.into(), finding.length),
+        Exhibit::Abridged(brief) => (brief.known.into(), brief.length),
+        Exhibit::Case { .. } => (2, 0),
+    };
+    let mut exhibits: Vec<_> = run.exhibits.iter().collect();
+    exhibits.sort_by_key(order);
+    let has_finding = exhibits.iter().any(|shown| !matches!(shown, Exhibit::Case { .. }));
+    let verdict = run.report.as_ref().map(|report| report.verdict);
     let result = run.report.as_ref().map(|report| {
-        let mut result = json!(report);
+        let mut result = plain_json(json!(report));
         // JavaScript would round a large number.
         result["seed"] = report.seed.to_string().into();
-        result["notes"] = report.notes.iter().map(|note| plain(note)).collect();
+        result["subject_args"] = command_line(&run.args).into();
         result
     });
-    let exhibit = |shown: &&Exhibit| match shown {
-        Exhibit::Finding(found) => finding(found, &run.args, builtin.as_ref(), frames),
-        Exhibit::Case { case, file, fate } => {
-            let (label, summary) = match fate {
-                Fate::NotRun => ("case", "not run on any subject".into()),
-                Fate::Passed => ("passed", "nothing went wrong".into()),
-                Fate::Skipped(reason) => ("skipped", plain(reason)),
-            };
-            let builtin = builtin.as_ref().filter(|_| matches!(fate, Fate::Passed));
-            json!({
-                "label": label,
-                "summary": summary,
-                "file": one_line(&file.to_string_lossy()),
-                "case": about(case, None, builtin, frames),
-            })
-        }
-    };
+    // A result holds no time, so that the same run always gives the same bytes.
+    let source = run.source.as_ref().map(|file| {
+        let changed = file.metadata().and_then(|about| about.modified()).ok().and_then(seconds);
+        json!({"file": one_line(&file.to_string_lossy()), "changed": changed})
+    });
+    let showcase = Showcase::new(&run.args, frames);
     json!({
         "subject": run.subject.as_deref().map(one_line),
-        "verdict": verdict,
+        "part": run.part.as_deref().map(one_line),
+        "source": source,
+        "verdict": verdict.or(has_finding.then_some(Verdict::Fail)),
         "result": result,
-        "exhibits": exhibits.iter().map(exhibit).collect::<Vec<_>>(),
+        "exhibits": exhibits.iter().map(|shown| showcase.show(shown)).collect::<Vec<_>>(),
     })
 }
 
-fn finding(found: &Finding, args: &[String], builtin: Option<&Subject>, frames: u64) -> Value {
-    let seen = &found.seen;
-    json!({
-        "finding": true,
-        "known": found.known,
-        "label": seen.label(),
-        "summary": plain(&seen.summary),
-        "advice": seen.advice.as_deref().map(plain),
-        "reproduced": seen.reproduced,
-        "rate": seen.rate,
-        "file": found.file().map(|file| one_line(&file.to_string_lossy())),
-        "replay": found.replay_command(args),
-        "case": about(&found.case, Some(seen), builtin, frames),
-    })
-}
-
-fn about(case: &Case, seen: Option<&Seen>, builtin: Option<&Subject>, frames: u64) -> Value {
-    let text = serde_json::to_string(case).expect("a case is plain JSON");
-    let trace = counters(case, seen, builtin, frames);
-    json!({
-        "setup": show::setup(case),
-        "json": (text.len() <= CASE_BYTES).then_some(text),
-        "trace": trace.unwrap_or_else(|| trace::timeline(case, seen, frames)),
-    })
-}
-
-fn counters(
-    case: &Case,
-    seen: Option<&Seen>,
-    builtin: Option<&Subject>,
-    frames: u64,
-) -> Option<Trace> {
-    if case.is_black_box() {
-        return None;
+/// Any string in a stored result may be a user's.
+pub(super) fn plain_json(value: Value) -> Value {
+    match value {
+        Value::String(text) => plain(&text).into(),
+        Value::Array(values) => values.into_iter().map(plain_json).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(name, value)| (name, plain_json(value))).collect()
+        }
+        other => other,
     }
-    let evidence = seen.and_then(|seen| seen.evidence.as_ref());
-    // A file may have been edited since it was recorded.
-    let evidence = evidence.filter(|evidence| (1..=case.length()).contains(&evidence.op));
-    let live = builtin.filter(|builtin| builtin.hello.objection(case).is_none());
-    let beside = match (live.and_then(|builtin| Running::open(builtin, &case.setup)), evidence) {
-        (Some(filter), _) => Beside::Live(filter),
-        (None, Some(evidence)) => Beside::Recorded(evidence),
-        // A subject that crashed or hung left no counters, and its hashing may be its own.
-        (None, None) if seen.is_some() => return None,
-        (None, None) => Beside::Nobody,
-    };
-    Board { case, evidence, words: &Default::default(), frames }.trace(beside)
 }

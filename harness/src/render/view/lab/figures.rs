@@ -1,6 +1,6 @@
 //! The lab's live figures, which are measured in the same way on the oracle and on the subject.
 
-use crate::judge::Model;
+use super::raises::Raises;
 use crate::render::show;
 use crate::render::view::running::Running;
 use crate::spec::{Case, Holdings, Key, Op, Outcome};
@@ -14,9 +14,9 @@ const LOOKUPS: u32 = 20_000;
 #[derive(Default, Serialize)]
 pub(super) struct Figures {
     /// Adds that one of their counters had no room to count.
-    overflows: u32,
+    pub overflows: u32,
     /// Held items that it reports absent.
-    false_negatives: usize,
+    pub false_negatives: usize,
     #[serde(skip)]
     pub lost: HashSet<Key>,
     #[serde(skip)]
@@ -29,6 +29,7 @@ pub(super) struct Figures {
 /// `None` if the filter crashes.
 pub(super) fn measure(
     subject: &Subject,
+    is_faulty: bool,
     case: &Case,
     holdings: &Holdings,
 ) -> Result<Option<Figures>, String> {
@@ -36,7 +37,8 @@ pub(super) fn measure(
         return Err(format!("{} does not take {}", subject.hello.name, show::setup(case)));
     };
     let mut run = || {
-        let mut figures = Figures { lookups: LOOKUPS, ..run_case(&mut filter, case)? };
+        let raises = &mut Raises::new(case, is_faulty.then_some(subject));
+        let mut figures = Figures { lookups: LOOKUPS, ..run_case(&mut filter, case, raises)? };
         let mut has = |key: Key| Some(filter.apply(&Op::Has(key), &[]).ok()?.0 == Outcome::Yes);
         for key in holdings.keys().keys() {
             figures.lost.extend((!has(key.clone())?).then(|| key.clone()));
@@ -52,22 +54,14 @@ pub(super) fn measure(
 }
 
 /// Counts the overflows on the way.
-fn run_case(filter: &mut Running, case: &Case) -> Option<Figures> {
-    let (model, top) = (Model::new(&case.setup), case.setup.policy.top());
-    let raised_by = |op: &Op| match op {
-        Op::Add(key) => model.oracle.positions(&model.probes(key)),
-        _ => Vec::new(),
-    };
+fn run_case(filter: &mut Running, case: &Case, raises: &mut Raises) -> Option<Figures> {
     // Counters can be read only after an op, so each op reads those of the next.
     let mut ops = case.ops().peekable();
-    let mut raised = ops.peek().map(|op| raised_by(op)).unwrap_or_default();
+    let mut raised = raises.of(ops.peek().copied());
     let (mut before, mut figures) = (vec![0; raised.len()], Figures::default());
     while let Some(op) = ops.next() {
-        let times = |position| raised.iter().filter(|&other| other == position).count() as u32;
-        let full =
-            raised.iter().zip(&before).any(|(p, &count)| times(p) > top.saturating_sub(count));
-        figures.overflows += u32::from(full);
-        raised = ops.peek().map(|op| raised_by(op)).unwrap_or_default();
+        figures.overflows += u32::from(raises.overflow(&raised, &before));
+        raised = raises.of(ops.peek().copied());
         let (outcome, counters) = filter.apply(op, &raised).ok()?;
         (figures.last_outcome, before) = (Some(outcome), counters);
     }

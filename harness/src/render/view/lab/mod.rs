@@ -1,6 +1,10 @@
 //! The lab. It keeps nothing: the page sends its whole session with each request.
 
 mod figures;
+mod flood;
+mod narrate;
+mod raises;
+mod record;
 mod server;
 mod session;
 mod words;
@@ -8,12 +12,14 @@ mod words;
 pub(crate) use server::Server;
 
 use super::running::{self, Running};
-use super::trace::{Beside, Board, MOST_FRAMES};
-use crate::render::show::{self};
-use crate::spec::{Holdings, Key, Op, Outcome, Role, Setup, Step};
+use super::trace::{Beside, Board, FEWEST_FRAMES, MOST_FRAMES, Trace};
+use crate::judge::{Judge, Lockstep};
+use crate::render::show;
+use crate::spec::{Case, Holdings, Key, Op, Outcome, Role, Setup, Step};
+use crate::subject::Subject;
 use crate::text::counted;
 use bloomcheck_oracle::Policy;
-use figures::Figures;
+use record::Record;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use session::{MAX_K, MAX_M, Session};
@@ -32,12 +38,17 @@ struct Request {
 enum Action {
     /// An insert, a delete or a query, as in a case file.
     Op(Step),
-    /// Inserts eight words that share their positions.
+    /// Puts this filter beside the oracle.
+    Choose(String),
+    /// Inserts more words with the same positions than a counter can count.
     Flood,
+    /// Deletes as many of them as a counter has counted.
+    Drain,
     /// Inserts enough ordinary words to raise the load factor by a quarter.
     Fill,
-    /// The text of a case file, which takes the session's place.
-    Open(String),
+    Open(Record),
+    /// Takes the ops of the record that is open.
+    Explore,
 }
 
 fn page() -> String {
@@ -63,91 +74,97 @@ fn page() -> String {
 /// The session after the action, and all that the page shows of it. The error is for the user.
 fn answer(Request { mut session, action }: Request) -> Result<Value, String> {
     session.check()?;
-    let mut typed = None;
-    let message = match action {
-        None => None,
-        Some(Action::Op(step)) => {
-            typed = Some(step.op.clone());
-            session.ops.push(step);
-            None
-        }
-        Some(Action::Flood) => Some(flood(&mut session)),
-        Some(Action::Fill) => {
-            let count = (session.m / session.k / 4).clamp(1, 1000);
-            let words = words::unused(&session.items()).take(count).collect();
-            Some(format!("Inserted {}.", counted(session.insert(words), "word")))
-        }
-        Some(Action::Open(text)) => {
-            session = Session::open(&text)?;
-            Some(format!("Opened a case of {}.", counted(session.case().length(), "op")))
-        }
-    };
+    let typed = if let Some(Action::Op(step)) = &action { Some(step.op.clone()) } else { None };
+    let is_drain = matches!(action, Some(Action::Drain));
+    let message = action.map(|action| act(&mut session, action)).transpose()?.flatten();
     session.check()?;
 
-    let (case, words, pair) = (session.case(), session.words(), session.pair()?);
+    let (case, pair) = (session.case(), session.pair()?);
+    let (words, names) = (session.words(), session.names());
+    let word = |item: &Key| words.get(item).unwrap_or(item).clone();
     let mut holdings = Holdings::default();
-    // Deleting what was never inserted can cost any filter a key.
-    let unheld =
-        case.ops().filter(|op| holdings.record(op, Outcome::Done) == Role::AbsentRemove).count();
-    let oracle = figures::measure(&figures::oracle(), &case, &holdings)?;
+    let roles: Vec<_> = case.ops().map(|op| holdings.record(op, Outcome::Done)).collect();
+    let oracle = figures::measure(&figures::oracle(), false, &case, &holdings)?;
     let saved = session.file(&pair);
-    let subject = figures::measure(&pair.subject, &saved.case, &holdings)?;
-    let running = Running::open(&pair.subject, &saved.case.setup).expect("it was measured");
-    let board = Board { case: &case, evidence: None, words: &words, frames: MOST_FRAMES };
+    let subject = figures::measure(&pair.subject, pair.is_faulty, &saved.case, &holdings)?;
     let items = case.keys();
     let held = items.iter().filter(|item| holdings.copies(item) > 0).map(|item| {
-        let lost_by = [&oracle, &subject].map(|side| side.as_ref().map(|f| f.lost.contains(item)));
-        let word = words.get(item).unwrap_or(item).to_string();
-        json!({"word": word, "copies": holdings.copies(item), "lost": lost_by})
+        json!({
+            "word": word(item).to_string(),
+            "name": names.key(&word(item)),
+            "copies": holdings.copies(item),
+            "lost": ([&oracle, &subject].map(|side| side.as_ref().map(|f| f.lost.contains(item)))),
+        })
     });
     let load = (holdings.load() * session.k) as f64 / session.m as f64;
     let sides = [("Oracle", &oracle), (pair.name.as_str(), &subject)];
+    let message = match (typed.as_ref().and_then(Op::key), roles.last()) {
+        (Some(key), Some(&role)) => {
+            Some(narrate::op(role, &names.key(key), holdings.copies(&words::item(key)), sides))
+        }
+        _ if is_drain => message.map(|deleted| format!("{deleted} {}", narrate::losses(sides))),
+        _ => message,
+    };
+    let describe = |op: &Op| names.op(&op.map_keys(|key| Some(word(key))).expect("it has a word"));
+    let has_overflowed = oracle.as_ref().is_some_and(|figures| figures.overflows > 0);
     Ok(json!({
-        "message": message.or_else(|| narrate(&typed?, &holdings, sides)),
+        "message": message,
         "held": held.collect::<Vec<_>>(),
         "load": load,
         "theory": (1.0 - (-load).exp()).powi(session.k as i32),
-        "unheld_deletes": unheld,
+        // Deleting what was never inserted can cost any filter a key.
+        "unheld_deletes": roles.iter().filter(|&&role| role == Role::AbsentRemove).count(),
+        "can_drain": !flood::to_drain(&case).is_empty(),
+        "shortfall": flood::shortfall(&case).filter(|_| !has_overflowed),
         "sides": [
             {"name": "Oracle", "rules": rules(case.setup.policy), "figures": oracle},
             {"name": pair.name, "rules": pair.about, "figures": subject},
         ],
-        "trace": board.trace(Beside::Live(running)),
+        "trace": trace(&case, &pair.subject, &saved.case.setup, &describe),
+        "record": session.record.as_ref().map(Record::show).transpose()?,
         "file": saved.to_text(),
         "session": session,
     }))
 }
 
-/// What came of the op that was typed.
-fn narrate(op: &Op, holdings: &Holdings, sides: [(&str, &Option<Figures>); 2]) -> Option<String> {
-    let word = op.key()?;
-    let item = words::item(word);
-    let held = holdings.copies(&item) > 0;
-    let answers = sides.map(|(name, figures)| {
-        let answer = match figures.as_ref().and_then(|figures| figures.last_outcome) {
-            None => "crashed",
-            Some(Outcome::Yes) if held => "present",
-            Some(Outcome::Yes) => "present, a false positive",
-            Some(Outcome::No) if held => "absent, a false negative",
-            Some(Outcome::No) => "absent",
-            Some(other) => other.json().trim_matches('"'),
-        };
-        format!("{name}: {answer}.")
-    });
-    let state = if held { "is held" } else { "is not held" };
-    Some(format!("{} {state}. {}", Key::brief(word), answers.join(" ")))
+/// Returns what to say of it, unless that depends on the filters' answers.
+fn act(session: &mut Session, action: Action) -> Result<Option<String>, String> {
+    Ok(Some(match action {
+        Action::Op(step) => {
+            session.ops.push(step);
+            return Ok(None);
+        }
+        Action::Choose(filter) => session.choose(filter)?,
+        Action::Flood => flood::insert(session),
+        Action::Drain => flood::drain(session),
+        Action::Fill => {
+            let count = (session.m / session.k / 4).clamp(1, 1000);
+            let words = words::unused(&session.items()).take(count).collect();
+            format!("Inserted {}.", counted(session.insert(words), "word"))
+        }
+        Action::Open(record) => record.open(session)?,
+        Action::Explore => session.record.take().ok_or("no finding is open")?.explore(session)?,
+    }))
 }
 
-fn flood(session: &mut Session) -> String {
-    let twins = words::twins(session.m as u64, &session.items());
-    let noun = if twins[0].item().is_some() { "numbers" } else { "words" };
-    let item = words::item(&twins[0]).item().expect("a word stands for an item");
-    let probes = bloomcheck_oracle::contract::probes(item, session.m, session.k);
-    let count = session.insert(twins);
-    format!(
-        "Inserted {count} {noun}. Each {}. Now delete them one by one.",
-        show::positions(&probes)
-    )
+/// The oracle's case beside the subject, which is built with this setup.
+fn trace(
+    case: &Case,
+    subject: &Subject,
+    setup: &Setup,
+    describe: &dyn Fn(&Op) -> String,
+) -> Option<Trace> {
+    let trace = |parts_at, frames| {
+        let board = Board { case, evidence: None, parts_at, describe, frames };
+        board.trace(Beside::Live(Running::open(subject, setup)?))
+    };
+    // Between two frames, a board sees only each op's own counters. Another policy changes no
+    // others, but a fault may.
+    let parts_at = || match *setup == case.setup {
+        true => Some(Lockstep::thorough(subject).judge(case).ok()?.find(|_| true)?.case.length()),
+        false => trace(None, FEWEST_FRAMES)?.moment,
+    };
+    trace((case.length() > FEWEST_FRAMES).then(parts_at).flatten(), MOST_FRAMES)
 }
 
 /// A policy, in words.

@@ -1,12 +1,14 @@
 //! What the user has chosen and typed, and the case that it stands for.
 
-use super::{rules, words};
-use crate::judge::Model;
-use crate::render::view::running;
+use super::record::Record;
+use super::{WIDTHS, rules, words};
+use crate::render::show;
+use crate::render::view::names::Names;
+use crate::render::view::running::{self, Running};
 use crate::spec::{Case, Key, Op, Setup, Step};
 use crate::store::CaseFile;
 use crate::subject::Subject;
-use crate::text::thousands;
+use crate::text::{those_that_apply, thousands};
 use bloomcheck_oracle::Policy;
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize, Serializer};
@@ -24,12 +26,15 @@ pub(super) struct Session {
     pub k: usize,
     /// The width, and the rules of a case that was opened.
     #[serde(default)]
-    policy: Policy,
+    pub policy: Policy,
     /// What stands beside the oracle: `contract`, `textbook`, `policy`, or a built-in's name.
-    filter: String,
+    pub filter: String,
     /// As in a case file, with words for keys.
     #[serde(serialize_with = "as_text")]
     pub ops: Vec<Step>,
+    /// While it is open, the page shows it instead of the ops.
+    #[serde(default)]
+    pub record: Option<Record>,
 }
 
 fn as_text<S: Serializer>(steps: &[Step], out: S) -> Result<S::Ok, S::Error> {
@@ -44,19 +49,20 @@ pub(super) struct Pair {
     pub name: String,
     pub about: String,
     pub subject: Subject,
+    /// It may use other counters than its policy says.
+    pub is_faulty: bool,
 }
 
 impl Session {
-    pub fn open(text: &str) -> Result<Session, String> {
-        let file = CaseFile::parse(text.trim_start_matches('\u{feff}'))?;
-        let (Some((m, k)), false) = (file.case.setup.shape(), file.case.is_black_box()) else {
-            return Err(
-                "the case is for a filter with its own hashing; use `bloomcheck report`".into()
-            );
+    /// The error says why the lab cannot run the case.
+    pub fn of(file: &CaseFile) -> Result<Session, String> {
+        let evidence = file.seen.as_ref().and_then(|seen| seen.evidence.as_ref());
+        let has_own_hashing = file.is_black_box()
+            || file.case.first_text_key().is_some()
+            || evidence.is_some_and(|evidence| !evidence.own_probes.is_empty());
+        let Some((m, k)) = file.case.setup.shape().filter(|_| !has_own_hashing) else {
+            return Err("they are for a filter with its own hashing".into());
         };
-        if let Some(cause) = Model::objection(&file.case) {
-            return Err(cause);
-        }
         let policy = file.case.setup.policy;
         let plain = Policy::CONTRACT.with_bits(policy.bits);
         let (filter, policy) = match (running::named_by(&file.subject_args), policy.with_bits(4)) {
@@ -65,7 +71,34 @@ impl Session {
             (None, Policy::TEXTBOOK) => ("textbook", plain),
             (None, _) => ("policy", policy),
         };
-        Ok(Session { m, k, policy, filter: filter.into(), ops: file.case.steps })
+        let ops = file.case.steps.clone();
+        let session = Session { m, k, policy, filter: filter.into(), ops, record: None };
+        session.check().map(|()| session)
+    }
+
+    /// Puts another filter beside the oracle. Returns what else had to change, and why.
+    pub fn choose(&mut self, filter: String) -> Result<String, String> {
+        let before = self.policy;
+        self.filter = filter;
+        let Pair { name, subject, .. } = self.pair()?;
+        let takes = |policy| Running::open(&subject, &Setup::of_shape(2, 1, policy)).is_some();
+        let mut widths = [before.bits].into_iter().chain(WIDTHS);
+        let bits = widths.find(|&bits| takes(Policy::CONTRACT.with_bits(bits))).unwrap_or(4);
+        self.policy = Policy::CONTRACT.with_bits(bits);
+        let wider = format!(
+            "The counter width went from {} to {bits} bits, since {name} does not take {0}.",
+            before.bits
+        );
+        let dropped = format!(
+            "The case’s policy ({}) no longer applies, since a filter that you choose is judged by the contract.",
+            show::policy(before)
+        );
+        let told = those_that_apply([
+            (true, format!("{name} is now beside the oracle.")),
+            (bits != before.bits, wider),
+            (before.with_bits(bits) != self.policy, dropped),
+        ]);
+        Ok(told.join(" "))
     }
 
     /// Refuses whatever is past the lab's limits.
@@ -100,6 +133,11 @@ impl Session {
         let count = words.len() as u64;
         self.ops.extend(words.into_iter().map(|word| Op::Add(word).times(1)));
         count
+    }
+
+    /// What to call the words.
+    pub fn names(&self) -> Names {
+        Names::of(self.keys())
     }
 
     /// The word that was typed for each item.
@@ -160,6 +198,7 @@ impl Session {
             Some((name, policy)) => (name, rules(policy)),
             None => (builtin.entry.name, builtin.entry.about.into()),
         };
-        Ok(Pair { name: name.into(), about, subject: builtin.local() })
+        let is_faulty = builtin.entry.fault.is_some();
+        Ok(Pair { name: name.into(), about, subject: builtin.local(), is_faulty })
     }
 }

@@ -4,9 +4,9 @@ use crate::spec::Key;
 use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-const FLOOD: u8 = 8;
-/// Up to here, eight words with the same probes turn up among some ten million.
-const MAX_M_SEARCHED: u64 = 4096;
+const WORDS_SEARCHED: u64 = 20_000_000;
+/// Among as many words as there are walks, some walk has about this many more than one.
+const BY_LUCK: u16 = 7;
 const CONSONANTS: &[u8; 16] = b"bdfghjklmnprstvz";
 const VOWELS: &[u8; 5] = b"aeiou";
 /// All words of four syllables.
@@ -48,25 +48,26 @@ pub(super) fn unused(used: &HashSet<Key>) -> impl Iterator<Item = Key> {
     spellings(used).map(key)
 }
 
-/// Eight unused words with the same probes. At an m too large to search, they are numbers.
-pub(super) fn twins(m: u64, used: &HashSet<Key>) -> Vec<Key> {
+/// Unused words with the same probes. Where too few words have them, they are numbers.
+pub(super) fn twins(m: u64, count: u16, used: &HashSet<Key>) -> Vec<Key> {
     // An item's probes depend only on its remainder by this.
     let walks = m * (m - 1);
     let search = || {
-        let mut tally = vec![0_u8; walks as usize];
-        spellings(used).map(|(_, item)| item % walks).find(|&walk| {
+        let mut tally = vec![0_u16; walks as usize];
+        spellings(used).take(WORDS_SEARCHED as usize).map(|(_, item)| item % walks).find(|&walk| {
             tally[walk as usize] += 1;
-            tally[walk as usize] == FLOOD
+            tally[walk as usize] == count
         })
     };
-    match (m <= MAX_M_SEARCHED).then(search).flatten() {
+    let needed = walks * u64::from(count.saturating_sub(BY_LUCK).max(1));
+    match (needed <= WORDS_SEARCHED).then(search).flatten() {
         Some(walk) => {
             let words = spellings(used).filter(|(_, item)| item % walks == walk);
-            words.take(FLOOD.into()).map(key).collect()
+            words.take(count.into()).map(key).collect()
         }
         None => {
             let numbers = (1..).map(|turn| Key::Item(STRIDE % walks + turn * walks));
-            numbers.filter(|item| !used.contains(item)).take(FLOOD.into()).collect()
+            numbers.filter(|item| !used.contains(item)).take(count.into()).collect()
         }
     }
 }

@@ -33,8 +33,9 @@ pub(in crate::render::view) struct Board<'a> {
     pub case: &'a Case,
     /// Where an earlier run saw the subject go wrong.
     pub evidence: Option<&'a Evidence>,
-    /// What to call some of the items.
-    pub words: &'a HashMap<Key, Key>,
+    /// The op at which the two are known to part. Its neighbours get frames too.
+    pub parts_at: Option<u64>,
+    pub describe: &'a dyn Fn(&Op) -> String,
     pub frames: u64,
 }
 
@@ -80,10 +81,9 @@ impl Board<'_> {
         let (m, _) = self.case.setup.shape()?;
         let probes_of = self.hashing()?;
         let pinned = self.pinned(m, &probes_of);
-        let steps = listed(self.case, |op| self.describe(op));
+        let steps = listed(self.case, self.describe);
         let affordable = (COUNTERS_COMPARED / m as u64).max(FEWEST_FRAMES).min(self.frames);
-        let expected_at = self.evidence.map(|evidence| evidence.op);
-        let framed = framed(self.case.length(), expected_at, &steps, affordable);
+        let framed = framed(self.case.length(), self.parts_at, &steps, affordable);
 
         let mut model = Model::new(&self.case.setup);
         let start = beside.state(0, Ok(None), &model);
@@ -115,17 +115,12 @@ impl Board<'_> {
                     let state = beside.state(number, actual.map(Some), &model);
                     let frame = frame(&model, Some(expected), state, &probes, &pinned);
                     moment = moment.or((!agrees || frame.differing > 0).then_some(number));
-                    frames.push(Frame { op: number, text: self.describe(&step.op), ..frame });
+                    frames.push(Frame { op: number, text: (self.describe)(&step.op), ..frame });
                 }
             }
         }
         let picture = Picture::Counters(Frames { m, top: self.case.setup.policy.top(), frames });
         Some(Trace { length: number, steps, moment, picture })
-    }
-
-    fn describe(&self, op: &Op) -> String {
-        let named = op.map_keys(|key| Some(self.words.get(key).unwrap_or(key).clone()));
-        Op::to_string(named.as_ref().unwrap_or(op))
     }
 
     /// Each key's probes: the subject's own if they are on record, or else the contract's.

@@ -1,8 +1,8 @@
 //! The keys that a black box holds after each op, and the moment when it loses one.
 
 use super::{Picture, Trace, framed, listed};
-use crate::spec::Kind;
-use crate::spec::{Case, Holdings, Key, Op, Outcome, Role};
+use crate::render::view::names::Names;
+use crate::spec::{Case, Holdings, Key, Kind, Op, Outcome, Role};
 use crate::store::Seen;
 use foldhash::HashSet;
 use serde::Serialize;
@@ -40,7 +40,12 @@ struct Frame {
 }
 
 /// Without a record of what was seen, every add counts as accepted.
-pub(in crate::render::view) fn timeline(case: &Case, seen: Option<&Seen>, frames: u64) -> Trace {
+pub(in crate::render::view) fn timeline(
+    case: &Case,
+    seen: Option<&Seen>,
+    names: &Names,
+    frames: u64,
+) -> Trace {
     let length = case.length();
     let kind = seen.map(|seen| seen.kind);
     let loses = matches!(kind, Some(Kind::LostKey | Kind::AbsentRemove));
@@ -48,7 +53,7 @@ pub(in crate::render::view) fn timeline(case: &Case, seen: Option<&Seen>, frames
     let lost_at = seen.and_then(|seen| seen.lost_at).filter(|op| (1..=length).contains(op));
     let fails_at_the_end = length > 0 && kind.is_some_and(|kind| kind != Kind::FalsePositives);
     let moment = lost_at.or(fails_at_the_end.then_some(length));
-    let steps = listed(case, Op::to_string);
+    let steps = listed(case, |op| names.op(op));
     let framed = framed(length, moment, &steps, frames);
     let keys = case.keys();
     let lanes = lanes(case, lost, moment, &keys);
@@ -64,7 +69,7 @@ pub(in crate::render::view) fn timeline(case: &Case, seen: Option<&Seen>, frames
         if !framed.contains(&number) {
             continue;
         }
-        let event = match (lost.map(Key::brief), kind) {
+        let event = match (lost.map(|key| names.key(key)), kind) {
             (Some(key), _) if number == length => {
                 Some(format!("It answers false, yet key {key} is held."))
             }
@@ -76,7 +81,7 @@ pub(in crate::render::view) fn timeline(case: &Case, seen: Option<&Seen>, frames
         };
         frames.push(Frame {
             op: number,
-            text: Op::to_string(op),
+            text: names.op(op),
             touched: (0..lanes.len()).filter(|&lane| op.keys().contains(lanes[lane])).collect(),
             held: held.load(),
             copies: lanes.iter().map(|key| held.copies(key)).collect(),
@@ -89,7 +94,7 @@ pub(in crate::render::view) fn timeline(case: &Case, seen: Option<&Seen>, frames
                 .reduce(|first, second| first + " " + &second),
         });
     }
-    let lanes = lanes.into_iter().map(Key::brief).collect();
+    let lanes = lanes.into_iter().map(|key| names.key(key)).collect();
     Trace {
         length,
         steps,

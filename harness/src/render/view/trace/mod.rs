@@ -21,7 +21,7 @@ pub(super) struct Trace {
     length: u64,
     steps: Vec<Listed>,
     /// The op at which things go wrong. It always has a frame.
-    moment: Option<u64>,
+    pub moment: Option<u64>,
     #[serde(flatten)]
     picture: Picture,
 }

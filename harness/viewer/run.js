@@ -1,0 +1,87 @@
+// One subject's section: its verdict, its findings, and what stands behind them.
+
+/** @import {Run} from "./types.js" */
+import { bullets, counted, el, thousands } from "./dom.js";
+import { drawExhibit, unfold } from "./exhibit.js";
+import { drawProfile } from "./profile.js";
+import { drawRates } from "./rates.js";
+import { drawOrigin, drawScope, otherNotes } from "./scope.js";
+
+/** @type {Record<string, string>} */
+export const VERDICT_TONES = { pass: "good", fail: "bad", inconclusive: "unsure" };
+// With more subjects than this, the findings start folded.
+const FEW_SUBJECTS = 6;
+
+/** @param {Run} run */
+export function subjectOf({ subject, verdict }) {
+  return subject ?? (verdict ? "Unnamed subject" : "Cases");
+}
+
+/** @param {Run} run */
+export function verdictBadge({ verdict }) {
+  const tone = verdict ? VERDICT_TONES[verdict] : "plain";
+  return el("span", `badge verdict ${tone}`, verdict ?? "not run");
+}
+
+/** @param {Run} run */
+export function findingsOf({ exhibits }) {
+  return exhibits.filter((exhibit) => exhibit.finding);
+}
+
+/** @param {Run} run */
+function runSummary(run) {
+  const [found, { result, exhibits }] = [findingsOf(run), run];
+  const known = found.filter((finding) => finding.known).length;
+  const findings =
+    (found.length > 0 ? counted(found.length, "finding") : "no findings") +
+    (known > 0 ? ` (${known} known)` : "");
+  if (!result) return (run.verdict ? `${findings} in ` : "") + counted(exhibits.length, "file");
+  const { command, ops_checked, cases, skipped, states, seed } = result;
+  const parts = [
+    `${findings} in ${counted(ops_checked, "op")}${cases > 0 ? ` of ${counted(cases, "case")}` : ""}`,
+    states && counted(states, "state"),
+    skipped > 0 && `${thousands(skipped)} skipped`,
+    !["", "replay", "prove"].includes(command) && `seed ${seed}`,
+  ];
+  return (command && `${command}: `) + parts.filter(Boolean).join(", ");
+}
+
+/** Why there is no pass. An older result has it only among its notes. @param {Run} run */
+export function lackingOf({ verdict, result }) {
+  if (verdict !== "inconclusive" || !result) return [];
+  return result.lacking ?? otherNotes(result);
+}
+
+/** @param {Run} run @param {number} index @param {Run[]} runs */
+export function drawRun(run, index, runs) {
+  const { result } = run;
+  const lacking = lackingOf(run);
+  const notes = result ? otherNotes({ ...result, lacking }) : [];
+  const amongFiles = !result || result.command === "replay";
+  const exhibits = run.exhibits.map((exhibit) => drawExhibit(exhibit, subjectOf(run), amongFiles));
+  const isWorthOpening = run.exhibits[0]?.finding || exhibits.length === 1;
+  if (isWorthOpening && runs.length <= FEW_SUBJECTS) unfold(exhibits[0]);
+  const part = (/** @type {string} */ name, /** @type {Node} */ content) =>
+    el("div", "part", el("h3", "", name), content);
+  const section = el(
+    "section",
+    "card run",
+    el(
+      "header",
+      "",
+      verdictBadge(run),
+      el("h2", "", subjectOf(run)),
+      run.part && el("span", "badge plain", run.part),
+      el("span", "muted", runSummary(run)),
+      ...lacking.map((reason) => el("p", "lacking", el("strong", "", "No pass: "), reason)),
+      drawOrigin(run),
+    ),
+    exhibits.length > 0 && el("div", "exhibits", ...exhibits),
+    result?.profile && part("Profile", drawProfile(result.profile)),
+    result?.rates && part("False-positive rate", drawRates(result.rates)),
+    ...(result ? drawScope(result) : []),
+    notes.length > 0 && part("Notes", bullets(notes)),
+  );
+  section.id = `subject-${index + 1}`;
+  return section;
+}
