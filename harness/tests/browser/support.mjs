@@ -10,20 +10,24 @@ export * from "./programs.mjs";
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 after(() => browser.close());
 
+// A new page takes longer than most tests, so all reports share one. A lab starts with nothing stored.
+const reportPage = await browser.newPage();
+
 /** The test fails if the page throws, breaks its content policy, or loads from anywhere else. */
-export async function visit(t, url, width = 1240) {
-  const page = await browser.newPage({ viewport: { width, height: 900 } });
+async function visit(t, page, url, width = 1240) {
   const problems = [];
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on(
-    "console",
-    (message) => /Content.Security/i.test(message.text()) && problems.push(message.text()),
-  );
-  page.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
-  t.after(async () => {
-    await page.close();
+  const listeners = Object.entries({
+    pageerror: (error) => problems.push(error.message),
+    console: (message) => /Content.Security/i.test(message.text()) && problems.push(message.text()),
+    request: (request) => request.url().startsWith(url) || problems.push(request.url()),
+  });
+  for (const [event, listener] of listeners) page.on(event, listener);
+  t.after(() => {
+    for (const [event, listener] of listeners) page.off(event, listener);
     assert.deepEqual(problems, []);
   });
+  await page.setViewportSize({ width, height: 900 });
+  await page.emulateMedia({ colorScheme: "light" });
   await page.goto(url);
   await page.waitForSelector("main:not([aria-busy=true]) > *");
   await painted(page);
@@ -37,7 +41,7 @@ export function painted(page) {
 }
 
 export function openReport(t, width) {
-  return visit(t, REPORT, width);
+  return visit(t, reportPage, REPORT, width);
 }
 
 /** Runs `bloomcheck report`, and opens its page. */
@@ -52,7 +56,8 @@ export function texts(page, selector) {
 
 /** The page, with ways to act on it that wait for the lab's answer. */
 export async function visitLab(t, url, width) {
-  const page = await visit(t, url, width);
+  const page = await visit(t, await browser.newPage(), url, width);
+  t.after(() => page.close());
   const settled = async (action) => {
     await action;
     await page.waitForSelector("main[aria-busy=false]");
