@@ -21,6 +21,8 @@ pub(super) struct SubjectArgs {
     /// A built-in filter (`bloomcheck list` shows them)
     #[arg(long = "impl", value_name = "NAME", conflicts_with = "command")]
     builtin: Option<String>,
+    #[command(flatten)]
+    redis: super::redis::RedisArgs,
     /// Processor time, or time spent blocked, after which one op is a hang
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
     timeout: Duration,
@@ -34,16 +36,19 @@ pub(super) struct SubjectArgs {
 
 impl SubjectArgs {
     pub fn is_given(&self) -> bool {
-        self.builtin.is_some() || !self.command.is_empty()
+        self.builtin.is_some() || self.redis.is_given() || !self.command.is_empty()
     }
 
     /// From here on, Ctrl-C ends the run in order: findings are kept, and adapters are stopped.
     pub fn start(&self) -> Result<Subject> {
         stop_in_order_on_ctrl_c();
         let limits = Limits { time: self.timeout, memory_mib: self.max_memory };
+        if let Some(server) = self.redis.start(limits) {
+            return server;
+        }
         match &self.builtin {
             Some(name) => builtins::named(name)?.subject(limits),
-            None if self.is_given() => Adapter { command: self.command.clone(), limits }.start(),
+            None if self.is_given() => Adapter { limits, ..Adapter::new(&self.command) }.start(),
             None => Err(Error::Usage("name a subject: `--impl NAME` or `-- COMMAND...`".into())),
         }
     }

@@ -12,6 +12,7 @@ mod list;
 mod matrix;
 mod output;
 mod prove;
+mod redis;
 mod replay;
 mod report;
 
@@ -68,6 +69,9 @@ enum Command {
     Serve {
         name: String,
     },
+    /// Act as the adapter behind --redis
+    #[command(hide = true)]
+    RelayRedis,
 }
 
 pub fn main() -> ExitCode {
@@ -99,6 +103,7 @@ fn run(command: Command) -> Result<Exit> {
             output::print(String::from_utf8_lossy(&script))?;
             Ok(Exit::Clean)
         }
+        Command::RelayRedis => Ok(redis::relay()),
         Command::Serve { name } => {
             (builtins::named(&name)?.serve)()
                 .map_err(|cause| Error::file("the protocol", cause))?;

@@ -63,6 +63,7 @@ impl Builtin {
         let adapter = Adapter {
             command: vec![program.into(), "serve".into(), self.entry.name.into()],
             limits,
+            relay: None,
         };
         let mut subject = self.label(adapter.start()?);
         subject.args.extend(limits.flags());

@@ -8,6 +8,8 @@ mod driver;
 mod halt;
 mod local;
 mod panics;
+#[cfg(feature = "cli")]
+pub(crate) mod redis;
 mod serve;
 pub(crate) mod wire;
 

@@ -1,6 +1,6 @@
 //! An adapter and whatever it starts: they are measured together, and end together.
 
-use std::ffi::OsString;
+use super::Adapter;
 use std::io;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::Duration;
@@ -29,10 +29,10 @@ pub(super) struct Usage {
 
 impl Family {
     pub fn spawn(
-        command: &[OsString],
+        Adapter { command, relay, .. }: &Adapter,
     ) -> io::Result<(Family, ChildStdin, ChildStdout, ChildStderr)> {
         let mut launch = Command::new(&command[0]);
-        launch.args(&command[1..]);
+        launch.args(&command[1..]).envs(relay.clone());
         let guard = guard(&mut launch);
         let mut child =
             launch.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;

@@ -28,6 +28,9 @@ const BUSY_AT_START: u32 = 30;
 pub struct Adapter {
     pub(crate) command: Vec<OsString>,
     pub(crate) limits: Limits,
+    /// It only passes ops on to a server, which this variable of its environment names. It keeps
+    /// the limits itself, and its end is an error and no finding.
+    pub(crate) relay: Option<(&'static str, String)>,
 }
 
 /// What one op may use before it counts as a hang or as runaway memory.
@@ -56,7 +59,7 @@ impl Adapter {
     /// The program and its arguments. It is started without a shell.
     pub fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Adapter {
         let command = command.into_iter().map(Into::into).collect();
-        Adapter { command, limits: Limits::DEFAULT }
+        Adapter { command, limits: Limits::DEFAULT, relay: None }
     }
 
     /// The processor time, or time spent blocked, after which one op is a hang. The default is 5 s.
@@ -90,7 +93,7 @@ impl Adapter {
 
     fn launch(&self) -> Result<(Process, Hello)> {
         let program = self.command.first().ok_or(Error::Usage("the command is empty".into()))?;
-        let mut process = Process::spawn(&self.command).map_err(|cause| {
+        let mut process = Process::spawn(self).map_err(|cause| {
             Error::Subject(format!("the adapter {program:?} did not start: {cause}"))
         })?;
         let idle = self.limits.time.max(IDLE_AT_START);

@@ -3,12 +3,12 @@
 //! The calling thread writes and reads the pipes itself, since waking another costs more than most
 //! answers do. A watchdog thread ends a wait that passes a limit, by killing the process.
 
+use super::Adapter;
 use super::family::Family;
 use super::log::Log;
 use super::watchdog::{Patience, Watchdog};
 use crate::error::Error;
 use crate::subject::{Halt, Stop};
-use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{ChildStdin, ChildStdout};
 
@@ -25,19 +25,21 @@ pub(super) struct Process {
     output: BufReader<ChildStdout>,
     log: Log,
     watchdog: Watchdog,
+    is_relay: bool,
     /// How many ops to send at once. It follows the adapter's speed.
     pub batch: usize,
 }
 
 impl Process {
-    pub fn spawn(command: &[OsString]) -> io::Result<Process> {
-        let (family, input, output, log) = Family::spawn(command)?;
+    pub fn spawn(adapter: &Adapter) -> io::Result<Process> {
+        let (family, input, output, log) = Family::spawn(adapter)?;
         let output = BufReader::with_capacity(1 << 16, output);
         Ok(Process {
             input,
             output,
             log: Log::keep(log),
             watchdog: Watchdog::new(family),
+            is_relay: adapter.relay.is_some(),
             batch: 64,
         })
     }
@@ -61,7 +63,7 @@ impl Process {
         let (mut line, most) = (Vec::new(), SPARE_BYTES + expected_bytes);
         let mut read = || output.take(most as u64).read_until(b'\n', &mut line);
         log.mark();
-        watchdog.begin(patience);
+        watchdog.begin(if self.is_relay { Patience::ENDLESS } else { patience });
         // A pipe that breaks leaves the line unfinished, and the code below says why.
         if request.len() <= PIPE_BYTES {
             _ = input.write_all(request).and_then(|()| read());
@@ -85,6 +87,10 @@ impl Process {
             return Err(self.blame("closed a pipe and went on running", "", &line).into());
         };
         let message = format!("the process ended with {status}\n{}", self.final_log());
+        if self.is_relay {
+            let said = message.split_once('\n').map(|(_, log)| log).filter(|log| !log.is_empty());
+            return Err(Error::Subject(said.unwrap_or(message.trim_end()).into()).into());
+        }
         Err(Stop::Halt(Halt::crash(message.trim_end().into())))
     }
 

@@ -115,6 +115,9 @@ impl Watched {
 }
 
 impl Patience {
+    pub const ENDLESS: Patience =
+        Patience { busy: Duration::MAX, idle: Duration::MAX, memory_mib: u64::MAX };
+
     fn allows_memory(self, usage: Usage) -> Result<(), Stop> {
         if usage.memory_mib <= self.memory_mib {
             return Ok(());

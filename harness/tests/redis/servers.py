@@ -1,0 +1,239 @@
+"""Runs `--redis` against servers that it starts on loopback. `.ci/redis` installs them."""
+
+import base64
+import json
+import os
+import shlex
+import signal
+import socket
+import subprocess
+import tempfile
+import threading
+import time
+import unittest
+from pathlib import Path
+from unittest import mock
+
+import fakeredis
+import redis
+from fakeredis._helpers import SimpleError
+from fakeredis.model import ScalableCuckooFilter
+
+PASSWORD = "open/sesame"
+# Keys of other people, and of another run.
+OTHERS = {b"user:1": b"a", b"bloomcheck:0:1": b"b", b"bloomcheck:0:index": b"c"}
+SHORT = "--capacity 40 --cases 30"
+ENDLESS = "--time 600"
+
+
+def wait_for(condition):
+    for _ in range(6000):
+        if found := condition():
+            return found
+        time.sleep(0.01)
+    raise TimeoutError
+
+
+class Server(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.port = self.start()
+        self.url = f"redis://:open%2Fsesame@127.0.0.1:{self.port}"
+        self.client = redis.Redis("127.0.0.1", self.port, password=PASSWORD, protocol=2)
+        self.addCleanup(self.client.close)
+        self.client.mset(OTHERS)
+
+    def launch(self, arguments, **variables):
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(
+            ["bloomcheck", *shlex.split(arguments)],
+            cwd=self.folder,
+            env=os.environ | variables,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        self.addCleanup(process.kill)
+        return process
+
+    def ends(self, process, statuses, words=""):
+        printed = process.communicate(timeout=300)[0]
+        self.assertIn(process.returncode, statuses, printed)
+        self.assertIn(words, printed)
+        self.assertNotIn("sesame", printed)
+        return printed
+
+    def audit(self, flags):
+        return self.launch(f"audit --redis {self.url} {flags}")
+
+    def ours(self):
+        return set(self.client.scan_iter()) - set(OTHERS)
+
+    def audit_under_way(self, flags=""):
+        process = self.audit(f"{ENDLESS} {flags}")
+        # The index, the trial filter and a relay's.
+        wait_for(lambda: len(self.ours()) >= 3)
+        return process
+
+    def assert_as_it_was(self):
+        self.assertEqual({key: self.client.get(key) for key in self.client.scan_iter()}, OTHERS)
+        self.assertEqual({self.client.ttl(key) for key in OTHERS}, {-1})
+
+    def assert_no_verdict(self, process, words):
+        self.ends(process, [2], words)
+        self.assertEqual(list(self.folder.glob("bloomcheck-findings/*")), [])
+
+    def check_ctrl_c(self, flags=""):
+        process = self.audit_under_way(flags)
+        wait_for(lambda: all(self.client.ttl(key) > 0 for key in self.ours()))
+        process.send_signal(signal.SIGINT)
+        self.ends(process, [2])
+        self.assert_as_it_was()
+
+    def speak(self, commands, ops, grows=True):
+        """The relay's answers to these ops."""
+        plan = {
+            "address": {"url": self.url, "place": "here", "password": PASSWORD},
+            "keys": {"prefix": "test:"},
+            "commands": commands,
+            "grows": grows,
+            "ops": [],
+            "timeout": {"secs": 60, "nanos": 0},
+            "memory_mib": 1,
+        }
+        process = self.launch("relay-redis", BLOOMCHECK_REDIS_PLAN=json.dumps(plan))
+        answers = json.loads(process.communicate(json.dumps(ops) + "\n", timeout=300)[0])
+        self.assertTrue(all(self.client.ttl(key) > 0 for key in self.ours()))
+        return answers
+
+
+class Kvrocks(Server):
+    def start(self):
+        with socket.create_server(("127.0.0.1", 0)) as unused:
+            port = unused.getsockname()[1]
+        data = self.enterContext(tempfile.TemporaryDirectory())
+        flags = f"--bind 127.0.0.1 --port {port} --dir {data} --workers 2 --requirepass {PASSWORD}"
+        self.server = subprocess.Popen(["kvrocks", *flags.split()], stdout=subprocess.DEVNULL)
+        self.addCleanup(self.server.wait)
+        self.addCleanup(self.server.kill)
+
+        def listens():
+            with socket.socket() as client:
+                return client.connect_ex(("127.0.0.1", port)) == 0
+
+        wait_for(listens)
+        return port
+
+    def test_verdict(self):
+        self.ends(self.audit(f"{SHORT} --redis-fixed"), [0], "PASS  BF.*, fixed, at 127.0.0.1")
+        self.assert_as_it_was()
+
+    def test_ctrl_c(self):
+        self.check_ctrl_c()
+
+    def test_a_full_filter_refuses_and_a_huge_one_is_not_made(self):
+        sizes = [["new", {"capacity": capacity, "rate": 0.001}] for capacity in (10**6, 1)]
+        ops = [*sizes, ["add", "a"], ["add", "a"], ["add", "b"], ["has", "a"], ["has", "b"]]
+        wanted = ["unsupported", "ok", "added", "added", "refused", True, False]
+        self.assertEqual(self.speak("Bf", ops, grows=False), wanted)
+        self.assertEqual(self.speak("Bf", ops)[4:], ["added", True, True])
+
+    def test_missing_commands_and_passwords(self):
+        self.assert_no_verdict(self.audit("--redis-commands cf"), "does not know CF.RESERVE")
+        self.url = f"redis://127.0.0.1:{self.port}"
+        self.assert_no_verdict(self.audit(""), "wants a password")
+        by_variable = f"audit --redis {self.url} --redis-commands cf"
+        self.ends(self.launch(by_variable, BLOOMCHECK_REDIS_PASSWORD=PASSWORD), [2], "CF.RESERVE")
+        self.url = f"redis://:sesame@127.0.0.1:{self.port}"
+        self.assert_no_verdict(self.audit(""), "did not take a connection")
+        self.assert_as_it_was()
+
+    def test_a_server_that_dies(self):
+        process = self.audit_under_way()
+        self.server.kill()
+        self.assert_no_verdict(process, "could not delete its keys")
+        self.assert_no_verdict(self.audit(""), "did not take a connection")
+
+    def test_a_server_that_stalls(self):
+        process = self.audit_under_way("--timeout 1")
+        self.server.send_signal(signal.SIGSTOP)
+        self.assert_no_verdict(process, f"error: the server at 127.0.0.1:{self.port}")
+
+    def test_a_filter_that_is_evicted(self):
+        process = self.audit_under_way()
+
+        def evict():
+            self.client.delete("none", *(key for key in self.ours() if b"index" not in key))
+            return process.poll() is not None
+
+        wait_for(evict)
+        self.assert_no_verdict(process, "no longer has the filter")
+        self.assert_as_it_was()
+
+
+class Fakeredis(Server):
+    def start(self):
+        server = fakeredis.TcpFakeServer(("127.0.0.1", 0))
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+        with redis.Redis(*server.server_address, protocol=2) as client:
+            client.config_set("requirepass", PASSWORD)
+        return server.server_address[1]
+
+    def with_insert(self, insert):
+        """Every eighth add to a cuckoo filter does this instead."""
+        real = ScalableCuckooFilter.insert
+
+        def sometimes(cuckoo, item):
+            return insert(cuckoo) if cuckoo.inserted % 8 == 7 else real(cuckoo, item)
+
+        self.enterContext(mock.patch.object(ScalableCuckooFilter, "insert", sometimes))
+
+    def test_verdict(self):
+        self.ends(self.audit(SHORT), [0, 1], "CF.* at 127.0.0.1")
+        self.assert_as_it_was()
+
+    def test_ctrl_c(self):
+        self.check_ctrl_c()
+
+    def test_a_finding_replays_and_holds_no_password(self):
+        self.with_insert(lambda _: True)
+        printed = self.ends(self.audit("--time 1 --html report"), [1], "lost-key")
+        files = [file for file in self.folder.rglob("*") if file.is_file()]
+        self.assertGreaterEqual(len(files), 2)
+        self.assertEqual([file for file in files if b"sesame" in file.read_bytes()], [])
+        replay = printed.split("replay: bloomcheck ")[1].splitlines()[0]
+        self.ends(self.launch(f"{replay} --json"), [1], "lost-key")
+        self.assert_as_it_was()
+
+    def test_an_error_about_the_server_is_no_refusal(self):
+        for words in ["OOM the disk is full", "ERR no good"]:
+            self.with_insert(mock.Mock(side_effect=SimpleError(words)))
+            self.assert_no_verdict(self.audit(SHORT), words[4:])
+        self.assert_as_it_was()
+
+    def test_a_dump_loads_in_another_process(self):
+        new = ["new", {"capacity": 100, "rate": 0.001}]
+        for commands in ["Cf", "Bf"]:
+            *_, size, saved = self.speak(commands, [new, ["add", "a\0é"], ["bytes"], ["save"]])
+            self.assertGreater(size, 0)
+            cut = base64.b64encode(base64.b64decode(saved)[:-1]).decode()
+            has = ["has", "a\0é"]
+            ops = [new, ["load", cut], has, ["load", saved], has, ["reload"], has]
+            wanted = ["ok", "refused", False, "ok", True, "ok", True]
+            self.assertEqual(self.speak(commands, ops), wanted)
+
+    def test_each_list_of_parallel_has_a_connection(self):
+        callers = set()
+        self.with_insert(lambda _: callers.add(threading.get_ident()))
+        fill = [["add", str(number)] for number in range(7)]
+        lists = [[["add", key], ["remove", key], ["has", "0"]] for key in "abc"]
+        answers = self.speak("Cf", [["new", {"capacity": 100}], *fill, ["parallel", lists]])
+        self.assertEqual(answers[-1], [["refused", "skipped", True]] * 3)
+        self.assertEqual(len(callers), 3)
+
+
+if __name__ == "__main__":
+    unittest.main()
