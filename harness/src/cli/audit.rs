@@ -3,6 +3,7 @@
 use super::Exit;
 use super::args::{SearchArgs, SubjectArgs};
 use super::output::VerdictArgs;
+use crate::engine::Settings;
 use crate::error::Result;
 
 /// Find out whether a filter with its own hashing can lose a key, crash or hang
@@ -17,6 +18,9 @@ pub(super) struct Audit {
     subject: SubjectArgs,
     #[command(flatten)]
     search: SearchArgs,
+    /// Stop at the first fault that is not known
+    #[arg(long)]
+    fail_fast: bool,
     #[command(flatten)]
     size: SizeArgs,
     #[command(flatten)]
@@ -47,6 +51,8 @@ impl Audit {
             crate::Audit { settings, capacity, rate, shape: m.zip(k) }
                 .run_on(&self.subject.start()?)
         };
-        self.verdict.run(self.search.settings(), audit).map(Exit::from)
+        self.verdict
+            .run(Settings { fail_fast: self.fail_fast, ..self.search.settings() }, audit)
+            .map(Exit::from)
     }
 }

@@ -3,6 +3,7 @@
 //! [`counting`] spells out whole cases for the oracle to judge. The rest is for a black box, whose
 //! answers decide what is fair next: a [`Trial`] plays one [`Move`] after another on a live filter.
 
+mod choices;
 pub(crate) mod counting;
 mod keys;
 mod moves;
@@ -11,6 +12,7 @@ mod rates;
 mod sizes;
 mod trial;
 
+pub(crate) use choices::Choices;
 pub(crate) use keys::{Keys, Style};
 pub(crate) use plan::{Plan, Planned};
 pub(crate) use sizes::Sizes;

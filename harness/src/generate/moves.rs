@@ -81,6 +81,7 @@ impl Move {
         keyed.into_iter().chain(optional.map(|verb| vec![Move::Optional(verb)])).collect()
     }
 
+    /// A fuzzer's inputs name these, and the sources of keys, by their places.
     #[rustfmt::skip]
     pub const BULK: [Move; 17] = [
         Move::Fill(0, 4), Move::Fill(4, 4), Move::Fill(4, 16), Move::Copy, Move::Drain, Move::Empty,
@@ -195,6 +196,9 @@ impl Trial<'_, '_> {
 
     /// A list may be empty, and may have keys that are held, removed, new, or there twice.
     pub(super) fn optional(&mut self, verb: Verb) -> Play {
+        if !verb.is_optional() || !verb.is_spelt_in_keys() {
+            return Ok(());
+        }
         let count = match verb.row().takes {
             Takes::Nothing => 0,
             Takes::Key => 1,

@@ -178,7 +178,9 @@ pub(crate) fn replay_file(
     let ops = judge.ops();
     let status = match ruling {
         // A recorded case was fair where it was recorded. Here the subject has only answered otherwise.
-        Ruling::Pass if held.left_out() > 0 && seen.is_none() => Status::Skipped(MISUSE.into()),
+        Ruling::Pass if held.left_out() > 0 && seen.is_none() && file.subject.is_none() => {
+            Status::Skipped(MISUSE.into())
+        }
         Ruling::Pass => Status::Passed,
         Ruling::Declined => Status::Skipped("the subject declined the size or policy".into()),
         Ruling::Fail(failures) => {

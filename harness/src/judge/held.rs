@@ -1,6 +1,6 @@
 //! The judge of a filter with its own hashing: a key that is held must never be reported absent.
 
-use super::{Class, Detail, Failure, Judge, LEAST_SAMPLE, Rate, Ruling, refusal};
+use super::{Class, Detail, Failure, Judge, Rate, Ruling, refusal};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::spec::*;
@@ -200,9 +200,7 @@ impl<'a> Held<'a> {
     pub fn judge_promises(&mut self) -> Play<Option<Rate>> {
         self.send()?;
         let Current { played, outcomes, refused, failures, .. } = &mut self.now;
-        // Most cases end otherwise, and this is cheaper than finding that out from the start.
-        let lookups = played.ops().rev().take(LEAST_SAMPLE).filter(|op| op.verb() == Verb::Has);
-        let rate = (lookups.count() == LEAST_SAMPLE)
+        let rate = Rate::is_sampled_by(played)
             .then(|| Rate::of(played, outcomes, self.hello.keys))
             .flatten();
         let excess = rate.as_ref().and_then(|rate| rate.failure(played, outcomes, refused));
@@ -250,6 +248,11 @@ impl<'a> Held<'a> {
     /// The ops that have been sent, and their results.
     pub fn played(&self) -> (&Case, &[Outcome]) {
         (&self.now.played, &self.now.outcomes)
+    }
+
+    /// The ops that were refused, counted from 1.
+    pub fn refused(&self) -> &[u64] {
+        &self.now.refused
     }
 
     pub fn refusals(&self) -> usize {

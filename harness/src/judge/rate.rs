@@ -4,7 +4,7 @@
 //! case has not asked about before. So the keys are new or removed, and none was picked for its answer.
 
 use super::{Class, Detail, Failure, chance};
-use crate::spec::{Case, Holdings, KeyType, Outcome, Role, Setup, Size, Verbs};
+use crate::spec::{Case, Holdings, KeyType, Outcome, Role, Setup, Size, Verb, Verbs};
 use crate::text::{counted, percent, thousands};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
@@ -98,6 +98,12 @@ impl Rate {
         let (measured, (low, high)) =
             (positives as f64 / lookups as f64, chance::interval(positives, lookups));
         Rate { positives, lookups, measured, low, high, ..self }
+    }
+
+    /// Whether the case ends with enough lookups to be a sample. It is cheaper than finding the sample.
+    pub(crate) fn is_sampled_by(case: &Case) -> bool {
+        case.ops().rev().take(LEAST_SAMPLE).filter(|op| op.verb() == Verb::Has).count()
+            == LEAST_SAMPLE
     }
 
     /// The rate in the case's sample. `None` if it has none, or has ever been past its load or held a key twice.

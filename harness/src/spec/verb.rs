@@ -97,6 +97,11 @@ impl Verb {
         self.into()
     }
 
+    /// Whether its keys are all that it takes.
+    pub fn is_spelt_in_keys(self) -> bool {
+        matches!(self.row().takes, Takes::Nothing | Takes::Key | Takes::Keys)
+    }
+
     /// Whether a subject must declare it. The oracle has no answer for such an op.
     pub fn is_optional(self) -> bool {
         self > Verb::Has

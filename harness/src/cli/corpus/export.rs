@@ -3,6 +3,7 @@
 use super::{LeftOut, TargetArgs, no_cases, say};
 use crate::cli::output;
 use crate::error::{Error, Result};
+use crate::generate::Choices;
 use crate::render::export::{self, Language, Options};
 use crate::store::{Stored, read_all, write_all, write_file};
 use crate::store::{is_json, read_text};
@@ -91,7 +92,8 @@ impl Export {
         let layout = self.target.layout(Policy::CONTRACT)?;
         let (mut seeds, mut left_out) = (BTreeMap::new(), LeftOut::new());
         for Stored { path, file } in cases {
-            match layout.encode(&file.case) {
+            let is_audit = self.target.audit || file.is_black_box();
+            match if is_audit { Choices::encode(&file.case) } else { layout.encode(&file.case) } {
                 Ok(bytes) => _ = seeds.insert(format!("seed-{:016x}", xxh3_64(&bytes)), bytes),
                 Err(cause) => left_out.push(Error::file(path, cause)),
             }

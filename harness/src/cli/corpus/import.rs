@@ -5,7 +5,10 @@ use crate::cli::args::{PolicyArgs, SubjectArgs};
 use crate::deadline::interrupted;
 use crate::engine::DEFAULT_OUT;
 use crate::error::{Error, Result};
-use crate::jobs::corpus::import::{decode, save_failure, save_whole};
+use crate::generate::Choices;
+use crate::jobs::corpus::import::{read, save_failure, save_whole};
+use crate::jobs::fuzz::Reading;
+use crate::spec::Size;
 use crate::store::files_in;
 use bloomcheck_oracle::Sizing;
 use std::path::PathBuf;
@@ -15,6 +18,7 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Examples:
   bloomcheck corpus import fuzz/artifacts/differential --impl non-atomic-remove
+  bloomcheck corpus import fuzz/artifacts/audit -- target/debug/adapter
   bloomcheck corpus import fuzz/corpus/policies --any-policy --out cases")]
 pub(in crate::cli) struct Import {
     /// The fuzzer's files, and folders of them
@@ -35,21 +39,31 @@ impl Import {
     pub(super) fn run(self) -> Result<LeftOut> {
         let layout = self.target.layout(self.policy.policy())?;
         let subject = self.subject.is_given().then(|| self.subject.start()).transpose()?;
-        if subject.as_ref().is_some_and(|subject| subject.hello.sizing != Sizing::Shape) {
-            return Err(Error::Usage("a fuzzer's input needs a filter sized by m and k".into()));
-        }
+        // Only `Fuzz::audit` takes a filter that is not sized by shape.
+        let reading = match subject.as_ref().map(|subject| subject.hello.sizing) {
+            None if self.target.audit => {
+                return Err(Error::Usage(
+                    "an audit's input is moves, so it needs a subject".into(),
+                ));
+            }
+            None | Some(Sizing::Shape) if !self.target.audit => Reading::Check(layout),
+            _ => Reading::Audit(Choices { size: layout.shape.map(|(m, k)| Size::Shape { m, k }) }),
+        };
         let (mut left_out, mut any_saved) = (LeftOut::new(), false);
         for path in files_in(&self.paths, |_| true).collect::<Vec<_>>() {
             if interrupted() {
                 return Err(Error::Interrupted);
             }
-            let saved = match (decode(&path, layout), &subject) {
+            let saved = match (read(&path), &subject) {
                 (Err(error), _) => {
                     left_out.push(error);
                     continue;
                 }
-                (Ok(case), None) => Ok((save_whole(&case, &self.out)?, case)),
-                (Ok(case), Some(subject)) => save_failure(&case, subject, &self.out)?
+                (Ok(bytes), None) => {
+                    let case = layout.decode(&bytes);
+                    Ok((save_whole(&case, &self.out)?, case))
+                }
+                (Ok(bytes), Some(subject)) => save_failure(&bytes, reading, subject, &self.out)?
                     .map(|finding| (finding.file.unwrap_or_default(), finding.case)),
             };
             any_saved |= saved.is_ok();

@@ -16,7 +16,7 @@ use bloomcheck_oracle::Policy;
 /// Generate, minimize, merge, import and export folders of cases
 #[derive(clap::Subcommand)]
 pub(super) enum Corpus {
-    Generate(generate::Generate),
+    Generate(Box<generate::Generate>),
     Minimize(minimize::Minimize),
     Merge(merge::Merge),
     Import(import::Import),
@@ -26,7 +26,7 @@ pub(super) enum Corpus {
 impl Corpus {
     pub fn run(self) -> Result<Exit> {
         let left_out = match self {
-            Corpus::Generate(generate) => generate.run(),
+            Corpus::Generate(generate) => return generate.run(),
             Corpus::Minimize(minimize) => minimize.run(),
             Corpus::Merge(merge) => merge.run(),
             Corpus::Import(import) => import.run(),
@@ -41,6 +41,9 @@ impl Corpus {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Fuzz target")]
 struct TargetArgs {
+    /// It uses `Fuzz::audit` [default: for a filter or a case that the oracle cannot judge]
+    #[arg(long, conflicts_with = "any_policy")]
+    audit: bool,
     /// Its inputs choose their policy, as in the target `policies`
     #[arg(long)]
     any_policy: bool,

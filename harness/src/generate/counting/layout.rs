@@ -20,11 +20,11 @@ pub(crate) struct Layout {
 }
 
 /// Reads as zeros past its end, so that every input is a case.
-struct Bytes<'a>(std::slice::Iter<'a, u8>);
+pub(crate) struct Bytes<'a>(pub std::slice::Iter<'a, u8>);
 
 impl Bytes<'_> {
     /// The highest byte comes first, so that a short input can hold a large number.
-    fn number(&mut self, bytes: u32) -> u64 {
+    pub fn number(&mut self, bytes: u32) -> u64 {
         (0..bytes).fold(0, |high, _| high << 8 | u64::from(*self.0.next().unwrap_or(&0)))
     }
 }

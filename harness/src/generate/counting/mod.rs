@@ -10,7 +10,7 @@ mod ops;
 mod recipe;
 
 #[cfg(any(feature = "cli", feature = "fuzz"))]
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Bytes, Layout};
 pub(crate) use recipe::Bounds;
 
 use super::spread;

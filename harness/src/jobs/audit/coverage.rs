@@ -12,7 +12,8 @@ use indexmap::IndexSet;
 const MOST_RATES: usize = 20;
 
 #[derive(Default)]
-pub(super) struct Coverage {
+pub(crate) struct Coverage {
+    pub passed: Vec<super::Passed>,
     pub reach: Reach,
     pub profile: Profile,
     tried: Vec<Tried>,

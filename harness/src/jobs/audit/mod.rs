@@ -11,7 +11,7 @@ use crate::spec::{Hello, Size};
 use crate::store::Report;
 use crate::subject::Subject;
 use bloomcheck_oracle::{Filter, Sizing};
-use search::{Extent, Search};
+pub(super) use search::{Extent, Passed, Search};
 
 /// Audits `F` in default settings. Call it in a `#[test]`.
 ///
@@ -60,6 +60,13 @@ impl Audit {
     #[must_use]
     pub fn shape(mut self, m: usize, k: usize) -> Audit {
         self.shape = Some((m, k));
+        self
+    }
+
+    /// Stops at the first fault that is not known, and does not look for others.
+    #[must_use]
+    pub fn fail_fast(mut self) -> Audit {
+        self.settings.fail_fast = true;
         self
     }
 

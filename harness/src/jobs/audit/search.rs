@@ -6,7 +6,7 @@ use crate::engine::{Job, Need, Piece, Scope, Wave};
 use crate::error::Result;
 use crate::generate::{Plan, Planned, Reach, Sizes};
 use crate::judge::{Class, Detail, Failure, Held, Judge, Ruling};
-use crate::spec::Size;
+use crate::spec::{Case, Size};
 use crate::store::Report;
 use crate::subject::Subject;
 use crate::triage::{Counting, Experiments};
@@ -17,9 +17,11 @@ use fastrand::Rng;
 const AGREEING: (usize, u64) = (3, 4);
 /// Waves grow from the first size to the second, so that the search soon steers round a plain fault.
 const WAVES: (u64, u64) = (32, 512);
+/// A longer case would take up too much of a suite.
+const MOST_STEPS_KEPT: usize = 16_000;
 const SHORT_CASES_IN_A_PIECE: u64 = 16;
 
-pub(super) struct Search<'a> {
+pub(crate) struct Search<'a> {
     subject: &'a Subject,
     seed: u64,
     /// The size that the user named.
@@ -28,10 +30,20 @@ pub(super) struct Search<'a> {
     /// `None` until they have been surveyed.
     sizes: Option<(Sizes, Plan)>,
     coverage: Coverage,
+    /// If it is `Some`, the cases that pass are kept here.
+    pub passed: Option<Vec<Passed>>,
+}
+
+pub(crate) struct Passed {
+    pub scenario: &'static str,
+    pub case: Case,
+    pub refused: Vec<u64>,
+    /// It gathers what a pass needs.
+    pub is_evidence: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Extent {
+pub(crate) enum Extent {
     ProfileAlone,
     OneRound,
     Endless,
@@ -44,7 +56,15 @@ enum Work {
 
 impl<'a> Search<'a> {
     pub fn new(subject: &'a Subject, seed: u64, only: Option<Size>, extent: Extent) -> Self {
-        Search { subject, seed, only, extent, sizes: None, coverage: Coverage::default() }
+        Search {
+            subject,
+            seed,
+            only,
+            extent,
+            sizes: None,
+            coverage: Coverage::default(),
+            passed: None,
+        }
     }
 
     /// The evidence that every shard gathers.
@@ -80,6 +100,14 @@ impl<'a> Search<'a> {
         };
         let failures = match play(held, 0, &mut learnt.reach)? {
             Ruling::Fail(failures) => failures,
+            Ruling::Pass
+                if self.passed.is_some() && held.played().0.steps.len() <= MOST_STEPS_KEPT =>
+            {
+                let (scenario, is_evidence) = (case.scenario(), number < self.evidence());
+                let (case, refused) = (held.played().0.clone(), held.refused().into());
+                learnt.passed.push(Passed { scenario, case, refused, is_evidence });
+                return Ok(Ruling::Pass);
+            }
             ruling => return Ok(ruling),
         };
         let (doubtful, mut failures): (Vec<_>, Vec<_>) =
@@ -170,7 +198,8 @@ impl Job for Search<'_> {
         Ok(())
     }
 
-    fn learn(&mut self, (surveyed, learnt): Self::Learnt) {
+    fn learn(&mut self, (surveyed, mut learnt): Self::Learnt) {
+        self.passed.iter_mut().for_each(|passed| passed.append(&mut learnt.passed));
         if let Some(sizes) = surveyed {
             let plan = Plan::new(&self.subject.hello, &sizes);
             self.sizes = Some((sizes, plan));

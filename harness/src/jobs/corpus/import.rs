@@ -2,8 +2,7 @@
 
 use super::suite::answered;
 use crate::error::{Error, Result};
-use crate::generate::counting::Layout;
-use crate::jobs::fuzz::pursue;
+use crate::jobs::fuzz::{Reading, pursue};
 use crate::judge::{Judge, Lockstep, Ruling};
 use crate::spec::Case;
 use crate::store::{Finding, is_json, write_file};
@@ -14,13 +13,13 @@ use std::path::{Path, PathBuf};
 /// No input spells more ops after this many bytes.
 const MOST_BYTES: u64 = 4 << 20;
 
-pub(crate) fn decode(path: &Path, layout: Layout) -> Result<Case> {
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     if is_json(path) {
         return Err(Error::file(path, "it is a case file, not a fuzzer's input; use corpus merge"));
     }
     let mut bytes = Vec::new();
     let read = std::fs::File::open(path).and_then(|f| f.take(MOST_BYTES).read_to_end(&mut bytes));
-    read.map(|_| layout.decode(&bytes)).map_err(|cause| Error::file(path, cause))
+    read.map(|_| bytes).map_err(|cause| Error::file(path, cause))
 }
 
 /// Saves the case whole, with the oracle's answer.
@@ -30,18 +29,22 @@ pub(crate) fn save_whole(case: &Case, folder: &Path) -> Result<PathBuf> {
     write_file(&path, file.to_text().as_bytes(), false).map(|()| path)
 }
 
-/// Saves the least form of the case. The inner error says why there is none.
+/// Saves the least form of the input's case. The inner error says why there is none.
 pub(crate) fn save_failure(
-    case: &Case,
+    bytes: &[u8],
+    reading: Reading,
     subject: &Subject,
     folder: &Path,
 ) -> Result<Result<Finding, &'static str>> {
-    Ok(match Lockstep::thorough(subject).judge(case)? {
+    let ruling = match reading {
+        Reading::Check(layout) => Lockstep::thorough(subject).judge(&layout.decode(bytes))?,
+        Reading::Audit(_) => reading.run(bytes, subject)?.0,
+    };
+    Ok(match ruling {
         Ruling::Pass => Err("the subject passes it"),
         Ruling::Declined => Err("the subject declined its size or policy"),
-        Ruling::Fail(failures) => pursue(subject, &failures, Some(folder))?
-            .findings
-            .pop()
+        Ruling::Fail(failures) => (pursue(subject, &failures, Some(folder))?.findings.into_iter())
+            .next()
             .ok_or("it failed once, and not again"),
     })
 }

@@ -1,16 +1,19 @@
 //! Picks few cases that catch and cover all that a whole suite does.
 
 use super::coverage::{Feature, features};
+use super::events;
 use crate::deadline::{Deadline, interrupted};
 use crate::error::{Error, Result};
 use crate::jobs::replay::{Status, replay_file};
-use crate::judge::Model;
+use crate::judge::{Model, Rate};
 use crate::store::{Finding, Stored};
 use crate::subject::Subject;
 use bloomcheck_oracle::Policy;
 use foldhash::HashSet;
 use rayon::prelude::*;
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::hash::Hash;
 
 /// A filter follows one policy, so a case stands in only for cases of its own.
 type Worth = HashSet<(Policy, Feature)>;
@@ -21,34 +24,60 @@ pub(crate) fn minimize(
     subjects: &[Subject],
 ) -> Result<(Vec<Stored>, Vec<Stored>)> {
     let worths = cases.par_iter().map(|stored| worth(stored, subjects));
-    let mut worths: Vec<Option<Worth>> = worths.collect::<Result<_>>()?;
+    let worths: Vec<Option<Worth>> = worths.collect::<Result<_>>()?;
     if interrupted() {
         return Err(Error::Interrupted);
     }
-    let mut keep: Vec<bool> = worths.iter().map(Option::is_none).collect();
-    // The case that adds most comes first, and the shortest of those.
-    while let Some((_, _, Reverse(best))) = (worths.iter().zip(&cases).enumerate())
-        .filter_map(|(index, (worth, stored))| {
-            let news = worth.as_ref().map(Worth::len).filter(|&news| news > 0)?;
-            Some((news, Reverse(stored.file.case.length()), Reverse(index)))
-        })
-        .max()
-    {
-        keep[best] = true;
-        let covered = worths[best].take().unwrap_or_default();
-        worths.iter_mut().flatten().for_each(|worth| worth.retain(|one| !covered.contains(one)));
-    }
-    let mut keep = keep.into_iter();
+    let needed = (0..worths.len()).filter(|&index| worths[index].is_none()).collect();
+    let worths = worths.into_iter().map(Option::unwrap_or_default).collect();
+    // A file costs as much as so many ops, so that few long cases win over many short ones.
+    let costs: Vec<_> =
+        cases.iter().map(|stored| 100_000 + stored.file.case.length() as usize).collect();
+    let mut keep = cover(worths, &costs, needed, usize::MAX).into_iter();
     Ok(cases.into_iter().partition(|_| keep.next() == Some(true)))
 }
 
-/// `None` if it cannot be told, as for a filter with its own hashing. Such a case is always kept.
+/// Which cases to keep: the needed ones, and then always the one that adds most for its cost.
+pub(super) fn cover<T: Eq + Hash>(
+    mut worths: Vec<HashSet<T>>,
+    costs: &[usize],
+    needed: Vec<usize>,
+    mut budget: usize,
+) -> Vec<bool> {
+    let (mut kept, mut covered) = (vec![false; worths.len()], HashSet::default());
+    let gain =
+        |worth: &HashSet<T>, index: usize| ((worth.len() as u64) << 40) / costs[index] as u64;
+    let place =
+        |index| if needed.contains(&index) { u64::MAX } else { gain(&worths[index], index) };
+    let mut queue: BinaryHeap<_> =
+        (0..kept.len()).map(|index| (place(index), Reverse(index))).collect();
+    // A gain only falls, so it is worked out again only when its case comes up.
+    while let Some((promised @ 1.., Reverse(index))) = queue.pop() {
+        worths[index].retain(|one| !covered.contains(one));
+        if promised < u64::MAX && gain(&worths[index], index) < promised {
+            queue.push((gain(&worths[index], index), Reverse(index)));
+        } else if let Some(left) = budget.checked_sub(costs[index]) {
+            (kept[index], budget) = (true, left);
+            covered.extend(worths[index].drain());
+        }
+    }
+    kept
+}
+
+/// `None` if it cannot be told, as for a black box's finding, rate or snapshot. Such a case is always kept.
 fn worth(stored: &Stored, subjects: &[Subject]) -> Result<Option<Worth>> {
     let (file, case) = (&stored.file, &stored.file.case);
-    if case.is_black_box() || Model::objection(case).is_some() || !stored.own_probes().is_empty() {
-        return Ok(None);
-    }
-    let mut features = features(case);
+    let mut features = match file.is_black_box() {
+        true if file.seen.is_some() || Rate::is_sampled_by(case) => return Ok(None),
+        true if case.steps.iter().any(|step| !step.op.verb().is_spelt_in_keys()) => {
+            return Ok(None);
+        }
+        true => events::features(case, &[]).into_iter().map(Feature::Event).collect(),
+        false if Model::objection(case).is_some() || !stored.own_probes().is_empty() => {
+            return Ok(None);
+        }
+        false => features(case),
+    };
     features.extend(file.seen.as_ref().map(|seen| Feature::Recorded {
         subject: file.subject.clone(),
         summary: seen.summary.clone(),

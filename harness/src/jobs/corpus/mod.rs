@@ -1,10 +1,13 @@
 //! Folders of cases: making them, keeping them small, and turning them into other things.
 
 mod coverage;
+mod events;
 pub(crate) mod import;
 mod merge;
 mod minimize;
+mod own_suite;
 pub(crate) mod suite;
 
 pub(crate) use merge::{copy, merge};
 pub(crate) use minimize::minimize;
+pub(crate) use own_suite::own_suite;

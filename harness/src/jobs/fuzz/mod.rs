@@ -10,13 +10,43 @@ pub use parsers::fuzz_parsers;
 #[cfg(feature = "fuzz")]
 pub use target::{Fuzz, FuzzInput};
 
+use super::check::may_have_its_own_hashing;
 use crate::engine::{self, Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::Result;
-use crate::judge::{Failure, Lockstep, Ruling};
+use crate::generate::Choices;
+use crate::generate::counting::Layout;
+use crate::judge::{Failure, Held, Judge, Lockstep, Ruling};
+use crate::spec::Size;
 use crate::store::Report;
 use crate::subject::Subject;
 use crate::triage::plainest_divergence;
 use std::path::Path;
+
+/// What a target makes of its bytes.
+#[derive(Clone, Copy)]
+pub(crate) enum Reading {
+    /// A case for the oracle to judge.
+    Check(Layout),
+    /// Moves on a filter with its own hashing.
+    Audit(Choices),
+}
+
+impl Reading {
+    /// With how many ops were judged.
+    pub fn run(self, bytes: &[u8], subject: &Subject) -> Result<(Ruling, u64)> {
+        match self {
+            Reading::Check(layout) => {
+                let mut judge = Lockstep::new(subject);
+                Ok((judge.judge(&layout.decode(bytes))?, judge.ops()))
+            }
+            Reading::Audit(choices) => {
+                let mut held = Held::new(subject);
+                let played = choices.play(bytes, &mut held);
+                Ok((held.finish(played)?, held.ops()))
+            }
+        }
+    }
+}
 
 /// Minimises an input's failures, and saves each that happens again.
 pub(crate) fn pursue(
@@ -30,12 +60,14 @@ pub(crate) fn pursue(
         out: folder.map(Path::to_owned),
         ..Settings::default()
     };
-    engine::run(&mut Input { subject, failures }, subject, &settings)
+    let sizes = failures.iter().take(1).map(|failure| failure.case.setup.size).collect();
+    engine::run(&mut Input { subject, failures, sizes }, subject, &settings)
 }
 
 struct Input<'a> {
     subject: &'a Subject,
     failures: &'a [Failure],
+    sizes: Vec<Size>,
 }
 
 impl Job for Input<'_> {
@@ -47,15 +79,24 @@ impl Job for Input<'_> {
     }
 
     fn run(&self, piece: &mut Piece, (): &mut ()) -> Result<()> {
-        piece.record(plainest_divergence(
-            &mut Lockstep::new(self.subject),
-            Ruling::Fail(self.failures.into()),
-        )?);
+        let ruling = Ruling::Fail(self.failures.into());
+        piece.record(match self.failures[0].case.is_black_box() {
+            true => ruling,
+            false => plainest_divergence(&mut Lockstep::new(self.subject), ruling)?,
+        });
         Ok(())
     }
 
+    fn sizes(&self) -> &[Size] {
+        &self.sizes
+    }
+
     /// An input that has failed can only be a finding or no verdict.
-    fn conclude(&mut self, _: &mut Report) -> Vec<Need> {
+    fn conclude(&mut self, report: &mut Report) -> Vec<Need> {
+        if may_have_its_own_hashing(self.subject, report) {
+            let note = "If the filter has its own hashing, this is no fault: use `Fuzz::audit`.";
+            report.notes.push(note.into());
+        }
         Vec::new()
     }
 }

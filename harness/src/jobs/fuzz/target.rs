@@ -1,10 +1,11 @@
 //! What a fuzz target calls.
 
-use super::pursue;
+use super::{Reading, pursue};
 use crate::engine::{DEFAULT_OUT, Progress};
 use crate::error::Result;
+use crate::generate::Choices;
 use crate::generate::counting::Layout;
-use crate::judge::{Failure, Judge, Lockstep, Ruling};
+use crate::judge::{Failure, Ruling};
 use crate::spec::Size;
 use crate::store::Report;
 use crate::subject::Subject;
@@ -27,33 +28,41 @@ impl<'a> Arbitrary<'a> for FuzzInput<'a> {
     }
 }
 
-/// Runs a fuzzer's inputs on a counting Bloom filter and on the oracle. Build it once, in a `static`.
+/// Runs a fuzzer's inputs on a filter. Build it once, in a `static`.
 pub struct Fuzz {
     subject: Subject,
-    layout: Layout,
+    reading: Reading,
     out: PathBuf,
     tested: Progress,
     declined: AtomicU64,
 }
 
 impl Fuzz {
-    /// For `F`, under the contract.
+    /// Compares a counting Bloom filter with the oracle, as [`check`](crate::check) does.
     ///
     /// # Panics
     /// If `F` is not sized by shape.
     #[track_caller]
     pub fn new<F: Filter + 'static>() -> Fuzz {
-        assert!(F::SIZING == Sizing::Shape, "fuzzing needs a filter sized by m and k; use audit");
+        let is_shaped = F::SIZING == Sizing::Shape;
+        assert!(is_shaped, "the oracle needs a filter sized by m and k; use `Fuzz::audit`");
+        let layout = Layout { policy: Some(Policy::CONTRACT), shape: None };
+        Fuzz { reading: Reading::Check(layout), ..Fuzz::audit::<F>() }
+    }
+
+    /// Tries to make a filter with its own hashing lose a key or panic, as [`audit`](crate::audit)
+    /// does. Every input is fair use.
+    pub fn audit<F: Filter + 'static>() -> Fuzz {
         Fuzz {
             subject: Subject::of::<F>(),
-            layout: Layout { policy: Some(Policy::CONTRACT), shape: None },
+            reading: Reading::Audit(Choices { size: None }),
             out: DEFAULT_OUT.into(),
             tested: Progress::default(),
             declined: AtomicU64::new(0),
         }
     }
 
-    /// The rules that the filter means to follow.
+    /// The rules that the filter means to follow. An audit has no use for them.
     ///
     /// # Panics
     /// If the width is not from 1 to 32 bits.
@@ -62,28 +71,36 @@ impl Fuzz {
     pub fn policy(mut self, policy: Policy) -> Fuzz {
         let bits = policy.bits;
         assert!((1..=32).contains(&bits), "bits is {bits}, but must be from 1 to 32");
-        self.layout.policy = Some(policy);
+        if let Reading::Check(layout) = &mut self.reading {
+            layout.policy = Some(policy);
+        }
         self
     }
 
     /// Lets each input choose a policy, for a filter that follows the one in its params.
     #[must_use]
     pub fn any_policy(mut self) -> Fuzz {
-        self.layout.policy = None;
+        if let Reading::Check(layout) = &mut self.reading {
+            layout.policy = None;
+        }
         self
     }
 
     /// Tests this one shape, as for a filter whose size is fixed.
     ///
     /// # Panics
-    /// If `m` or `k` is past its limit.
+    /// If `m` or `k` is past its limit, or the filter is not sized by shape.
     #[must_use]
     #[track_caller]
     pub fn shape(mut self, m: usize, k: usize) -> Fuzz {
         if let Err(cause) = (Size::Shape { m, k }).checked() {
             panic!("{cause}");
         }
-        self.layout.shape = Some((m, k));
+        assert!(self.subject.hello.sizing == Sizing::Shape, "the filter is not sized by m and k");
+        match &mut self.reading {
+            Reading::Check(layout) => layout.shape = Some((m, k)),
+            Reading::Audit(choices) => choices.size = Some(Size::Shape { m, k }),
+        }
         self
     }
 
@@ -108,19 +125,18 @@ impl Fuzz {
     /// With the minimised case, if the filter fails. Also if it declines input after input.
     #[track_caller]
     pub fn run(&self, input: FuzzInput) {
-        let mut judge = Lockstep::new(&self.subject);
-        let ruling = judge.judge(&self.layout.decode(input.0));
-        self.tested.cases.fetch_add((!matches!(ruling, Ok(Ruling::Declined))).into(), Relaxed);
-        self.tested.ops.fetch_add(judge.ops(), Relaxed);
+        let (ruling, ops) =
+            self.reading.run(input.0, &self.subject).unwrap_or_else(|error| panic!("{error}"));
+        self.tested.cases.fetch_add((!matches!(ruling, Ruling::Declined)).into(), Relaxed);
+        self.tested.ops.fetch_add(ops, Relaxed);
         match ruling {
-            Ok(Ruling::Pass) => {}
-            Ok(Ruling::Declined) => assert!(
+            Ruling::Pass => {}
+            Ruling::Declined => assert!(
                 self.declined.fetch_add(1, Relaxed) < MOST_DECLINED
                     || self.tested.cases.load(Relaxed) > 0,
                 "the filter declined all of {MOST_DECLINED} inputs; give `Fuzz` its shape or policy"
             ),
-            Ok(Ruling::Fail(failures)) => Report::assert_ok(self.report(&failures)),
-            Err(error) => panic!("{error}"),
+            Ruling::Fail(failures) => Report::assert_ok(self.report(&failures)),
         }
     }
 
