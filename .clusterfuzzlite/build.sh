@@ -3,7 +3,7 @@
 # Its arguments go to `cargo fuzz build`.
 set -euo pipefail
 
-for target in differential policies parsers; do
+for target in differential audit policies parsers; do
   cargo fuzz build --release --debug-assertions --target-dir target "$@" "$target"
   cp "target/x86_64-unknown-linux-gnu/release/$target" "$OUT/"
 done

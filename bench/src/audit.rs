@@ -5,6 +5,15 @@ use crate::{SEEDS, header, median};
 use serde_json::Value;
 
 pub fn print() {
+    print_for(|builtin| builtin["fault"] != "lost-key/race");
+}
+
+/// These need the machine to themselves.
+pub fn print_threads() {
+    print_for(|builtin| builtin["fault"] == "lost-key/race");
+}
+
+fn print_for(is_wanted: fn(&Value) -> bool) {
     header(&[
         "black box",
         "fault",
@@ -12,14 +21,20 @@ pub fn print() {
         "ops in the case",
         "median seconds",
     ]);
-    let list = bloomcheck("list", "").output;
-    for builtin in items(&list).filter(|builtin| builtin["black_box"] == true) {
+    let list = bloomcheck("list", "--all").output;
+    for builtin in items(&list).filter(|builtin| builtin["black_box"] == true && is_wanted(builtin))
+    {
         let (name, fault) =
             (builtin["name"].as_str().expect("it has a name"), builtin["fault"].as_str());
         // At the default limits, waiting for hangs and filling memory would be most of the benchmark.
         let limits = "--timeout 0.5 --max-memory 64";
+        let job = if builtin["about"].as_str().is_some_and(|about| about.contains("`measure`")) {
+            "measure"
+        } else {
+            "audit"
+        };
         let runs: Vec<_> = SEEDS
-            .map(|seed| bloomcheck("audit", &format!("--impl {name} --seed {seed} {limits}")))
+            .map(|seed| bloomcheck(job, &format!("--impl {name} --seed {seed} {limits}")))
             .collect();
         let is_right = |report: &Value| {
             let labels: Vec<_> = items(&report["findings"]).map(label).collect();

@@ -24,6 +24,7 @@ impl Measured {
 pub fn play_role() -> Option<ExitCode> {
     let exit = match std::env::var(ROLE).ok()?.as_str() {
         "bloomcheck" => bloomcheck::cli::main(),
+        "planted" => crate::search::serve(),
         peer => crate::speed::run_peer(peer),
     };
     eprintln!("{} {}", ProcessTime::now().as_duration().as_secs_f64(), peak_mib());

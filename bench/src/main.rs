@@ -1,22 +1,25 @@
 //! The benchmark. It prints Markdown tables, and every ratio in them comes from this one run.
 //!
-//! `cargo run --release -p bloomcheck-bench [-- speed|faults|scale|audit...]`
+//! `cargo run --release -p bloomcheck-bench [-- speed|faults|scale|audit|search|threads...]`
 
 mod audit;
 mod child;
 mod faults;
 mod peers;
 mod scale;
+mod search;
 mod speed;
 
 use std::process::ExitCode;
 
 const SEEDS: std::ops::RangeInclusive<u64> = 1..=20;
-const SECTIONS: [(&str, fn()); 4] = [
+const SECTIONS: [(&str, fn()); 6] = [
     ("speed", speed::print),
     ("faults", faults::print),
     ("scale", scale::print),
     ("audit", audit::print),
+    ("search", search::print),
+    ("threads", audit::print_threads),
 ];
 
 fn main() -> ExitCode {

@@ -1,12 +1,13 @@
-//! Finds out whether a filter that supports removal can lose a key, and shows the shortest way.
+//! Finds out whether a filter can lose a key or break its rate, and shows the shortest way.
 //!
 //! Implement [`Filter`], then call one function in a `#[test]`:
 //!
 //! - [`check`] compares a counting Bloom filter with the oracle, op by op;
 //! - [`audit`] tries to make a filter with its own hashing lose a key;
+//! - [`diff`] loads what one filter saved into another;
 //! - [`replay`] runs saved cases.
 //!
-//! Each panics with the findings unless the filter passes. [`Check`], [`Audit`] and [`Replay`] do
+//! Each panics with the findings unless the filter passes. [`Check`], [`Audit`], [`Diff`] and [`Replay`] do
 //! the same with settings, and return a [`Report`]. [`Prove`] walks every state of a small shape,
 //! [`serve`] makes the filter an adapter program, and the `fuzz` feature adds `Fuzz` for cargo-fuzz.
 //!
@@ -98,17 +99,20 @@ mod render;
 #[doc(hidden)]
 pub mod cli;
 
-pub use bloomcheck_oracle::{Filter, Key, Overflow, Params, Policy, Removal, Repeats, Sizing};
+pub use bloomcheck_oracle::{
+    Family, Filter, Key, Overflow, Params, Policy, Removal, Repeats, Shared, Sizing,
+};
 pub use error::Error;
 pub use jobs::audit::{Audit, audit};
 pub use jobs::check::{Check, check};
+pub use jobs::diff::{Diff, diff};
 #[cfg(feature = "fuzz")]
 pub use jobs::fuzz::{Fuzz, FuzzInput, fuzz_parsers};
 pub use jobs::prove::Prove;
 pub use jobs::replay::{Replay, replay};
 pub use judge::Rate;
 pub use spec::{Cause, Kind};
-pub use store::{Finding, Profile, Report, Verdict, WhenFull};
+pub use store::{Damaged, Finding, Profile, Report, Verdict, WhenFull};
 #[cfg(feature = "adapter")]
 pub use subject::Adapter;
 pub use subject::serve;

@@ -4,6 +4,7 @@
 
 mod black_box;
 mod counting;
+mod families;
 
 use bloomcheck_oracle::Filter;
 use std::hash::Hash;
@@ -18,7 +19,7 @@ pub struct Entry {
     pub about: &'static str,
     /// What a right verdict finds, as a kind or as `kind/cause`. `None` for a correct filter.
     pub fault: Option<&'static str>,
-    /// It can hang or exhaust memory, so it must run in a process of its own.
+    /// It can hang, exhaust memory or depend on its process, so it must run in a process of its own.
     pub runaway: bool,
 }
 
@@ -48,8 +49,14 @@ pub trait Visitor {
     fn black_box<F: Filter + 'static>(&mut self, entry: Entry);
 }
 
-/// Shows every built-in filter to the visitor.
+/// Shows the visitor each filter with removal whose fault needs only one thread and one process.
 pub fn catalogue(visitor: &mut impl Visitor) {
     counting::catalogue(visitor);
     black_box::catalogue(visitor);
+}
+
+/// Shows it the rest: those without removal, and those for threads, saved files and large sizes.
+pub fn further_catalogue(visitor: &mut impl Visitor) {
+    families::catalogue(visitor);
+    black_box::shared::catalogue(visitor);
 }

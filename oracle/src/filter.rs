@@ -16,6 +16,20 @@ pub enum Sizing {
     Rate,
 }
 
+/// How keys get into a filter, and whether they can leave.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Family {
+    /// It has `add` and `remove`.
+    #[default]
+    Deletable,
+    /// It has `add` alone.
+    InsertOnly,
+    /// It is built once from a list, by `build_from`.
+    Static,
+}
+
 /// What a filter is built from. The fields that its [`Sizing`] does not name are zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -41,9 +55,9 @@ impl Params {
     }
 }
 
-/// A filter that supports removal.
+/// A filter under test.
 ///
-/// Write the first six items. The rest are optional, and return `None` until you write them.
+/// Write the first six items, less those that its [`FAMILY`](Filter::FAMILY) lacks. The rest are optional, and return `None` until you write them.
 /// A panic in any method is a finding.
 pub trait Filter: Sized {
     /// `u64` or `str`.
@@ -56,16 +70,28 @@ pub trait Filter: Sized {
     fn new(params: &Params) -> Option<Self>;
 
     /// Adds a key. False means that the filter refused it, so it is not held.
-    fn add(&mut self, key: &Self::Key) -> bool;
+    fn add(&mut self, _key: &Self::Key) -> bool {
+        const { assert!(matches!(Self::FAMILY, Family::Static), "write `add`, or set `FAMILY`") };
+        false
+    }
 
     /// Removes one copy of a key: `Some(true)` for removed, `Some(false)` for absent, or `None` if
     /// the filter does not say.
-    fn remove(&mut self, key: &Self::Key) -> Option<bool>;
+    fn remove(&mut self, _key: &Self::Key) -> Option<bool> {
+        const { assert!(!matches!(Self::FAMILY, Family::Deletable), "write `remove`, or set `FAMILY`") };
+        None
+    }
 
     /// Whether the filter reports the key present.
     fn has(&mut self, key: &Self::Key) -> bool;
 
-    /// If false, a held key is never added again.
+    /// Which of `add`, `remove` and `build_from` it has.
+    const FAMILY: Family = Family::Deletable;
+
+    /// If true, the capacity is only where it starts, and its rate must hold as it grows.
+    const GROWS: bool = false;
+
+    /// If false, a held key is never added again, and a list never repeats one.
     const DUPLICATES: bool = true;
 
     /// If false, only held keys are removed.
@@ -112,4 +138,50 @@ pub trait Filter: Sized {
     fn merge(&mut self, _other: Self) -> Option<bool> {
         None
     }
+
+    /// Builds a static filter. It is called once, after a `new` whose capacity is the length of
+    /// the list. False means that it refused the list.
+    fn build_from(&mut self, _keys: &[&Self::Key]) -> bool {
+        const { assert!(!matches!(Self::FAMILY, Family::Static), "write `build_from`") };
+        false
+    }
+
+    /// Empties the filter, and returns `Some(())`.
+    fn clear_keys(&mut self) -> Option<()> {
+        None
+    }
+
+    /// The filter, serialised. Write [`load_bytes`](Filter::load_bytes) with it.
+    fn save_bytes(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// The filter that was built from these params and saved as these bytes. `None` refuses them.
+    fn load_bytes(_params: &Params, _bytes: &[u8]) -> Option<Self> {
+        None
+    }
+
+    /// How much memory the library says that the filter takes.
+    fn memory_bytes(&self) -> Option<u64> {
+        None
+    }
+
+    /// Return `Some(self)` if it is safe to share between threads.
+    fn as_shared(&self) -> Option<&dyn Shared<Self::Key>> {
+        None
+    }
+}
+
+/// The ops of a [`Filter`] that several threads may run at once.
+pub trait Shared<K: ?Sized>: Sync {
+    /// As [`Filter::add`].
+    fn add_shared(&self, key: &K) -> bool;
+
+    /// As [`Filter::remove`]. Only a filter without removal may leave it out.
+    fn remove_shared(&self, _key: &K) -> Option<bool> {
+        unimplemented!("write `remove_shared`")
+    }
+
+    /// As [`Filter::has`].
+    fn has_shared(&self, key: &K) -> bool;
 }

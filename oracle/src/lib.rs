@@ -9,7 +9,7 @@ mod key;
 mod oracle;
 mod policy;
 
-pub use filter::{Filter, Params, Sizing};
+pub use filter::{Family, Filter, Params, Shared, Sizing};
 pub use key::Key;
 pub use oracle::Oracle;
 pub use policy::{Overflow, Policy, Removal, Repeats};

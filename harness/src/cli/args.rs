@@ -23,6 +23,8 @@ pub(super) struct SubjectArgs {
     builtin: Option<String>,
     #[command(flatten)]
     redis: super::redis::RedisArgs,
+    #[command(flatten)]
+    pair: super::pair::PairArgs,
     /// Processor time, or time spent blocked, after which one op is a hang
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
     timeout: Duration,
@@ -36,7 +38,10 @@ pub(super) struct SubjectArgs {
 
 impl SubjectArgs {
     pub fn is_given(&self) -> bool {
-        self.builtin.is_some() || self.redis.is_given() || !self.command.is_empty()
+        self.builtin.is_some()
+            || self.redis.is_given()
+            || self.pair.is_given()
+            || !self.command.is_empty()
     }
 
     /// From here on, Ctrl-C ends the run in order: findings are kept, and adapters are stopped.
@@ -48,6 +53,7 @@ impl SubjectArgs {
         }
         match &self.builtin {
             Some(name) => builtins::named(name)?.subject(limits),
+            None if self.pair.is_given() => self.pair.start(limits),
             None if self.is_given() => Adapter { limits, ..Adapter::new(&self.command) }.start(),
             None => Err(Error::Usage("name a subject: `--impl NAME` or `-- COMMAND...`".into())),
         }

@@ -7,13 +7,18 @@ use std::path::{Path, PathBuf};
 
 /// Write a working adapter, for you to point at your own filter
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  bloomcheck init python\n  bloomcheck init rust --out audit")]
+#[command(
+    after_help = "Examples:\n  bloomcheck init python\n  bloomcheck init rust --fuzz --out audit"
+)]
 pub(super) struct Init {
     /// The language of your filter
     language: Language,
     /// The folder to write it in
     #[arg(long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
+    /// For Rust: also write a cargo-fuzz folder for the same filter
+    #[arg(long)]
+    fuzz: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -86,6 +91,24 @@ impl Language {
     }
 }
 
+/// The filter goes in a library, which the adapter and the fuzz target share.
+fn rust_with_fuzz() -> Template {
+    let Template { mut files, .. } = Language::Rust.template(Path::new("."));
+    let filter = files[0].1.split("\nfn main").next().expect("a split has a first part").to_owned();
+    files[0].1 =
+        "fn main() -> std::io::Result<()> {\n    bloomcheck::serve::<adapter::Subject>()\n}\n"
+            .into();
+    files.insert(0, ("src/lib.rs", filter));
+    files.extend(files!("rust": "fuzz/fuzz_targets/audit.rs"));
+    let library = this_library().replace(" }", r#", features = ["fuzz"] }"#);
+    let manifest = include_str!("../../templates/rust/fuzz/Cargo.toml.in");
+    files.push(("fuzz/Cargo.toml", manifest.replace("{{dependency}}", &library)));
+    let command = "cargo build && bloomcheck audit -- target/debug/adapter\n  \
+                   bloomcheck corpus generate --out cases -- target/debug/adapter\n  \
+                   cargo fuzz run -s none audit";
+    Template { files, command }
+}
+
 /// There, a `go.mod` of its own would cut the adapter off from the user's packages.
 fn is_in_a_go_module(folder: &Path) -> bool {
     let existing =
@@ -105,7 +128,11 @@ fn this_library() -> String {
 
 impl Init {
     pub fn run(self) -> Result<Exit> {
-        let Template { files, command } = self.language.template(&self.out);
+        let Template { files, command } = match (self.language, self.fuzz) {
+            (language, false) => language.template(&self.out),
+            (Language::Rust, true) => rust_with_fuzz(),
+            _ => return Err(Error::Usage("--fuzz is for Rust, as cargo-fuzz is".into())),
+        };
         let here = self.out == Path::new(".");
         let path = |name: &str| if here { name.into() } else { self.out.join(name) };
         if let Some(taken) = files.iter().map(|(name, _)| path(name)).find(|path| path.exists()) {

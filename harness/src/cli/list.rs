@@ -12,11 +12,14 @@ pub(super) struct List {
     /// Print the list as one line of JSON
     #[arg(long)]
     json: bool,
+    /// Also those without removal, and those for threads, saved files and `measure`
+    #[arg(long)]
+    all: bool,
 }
 
 impl List {
     pub fn run(self) -> Result<Exit> {
-        let all = builtins::all();
+        let all = builtins::listed(self.all);
         if self.json {
             let row = |Builtin { entry, counting, .. }: &Builtin| json!({"name": entry.name, "about": entry.about, "fault": entry.fault, "black_box": !counting});
             output::print_json(&all.iter().map(row).collect::<Vec<_>>())?;

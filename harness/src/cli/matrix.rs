@@ -41,7 +41,7 @@ impl Matrix {
         };
         let check = crate::Check { settings, bounds: self.bounds.bounds() }.fail_fast();
         check.bounds.validate()?;
-        let all = builtins::all();
+        let all = builtins::listed(false);
         let width = all.iter().map(|builtin| builtin.entry.name.len()).max().unwrap_or(0);
         let (mut reports, mut surprises) = (Vec::new(), Vec::new());
         for group in all.chunk_by(|a, b| a.counting == b.counting) {

@@ -10,7 +10,9 @@ mod init;
 mod lab;
 mod list;
 mod matrix;
+mod measure;
 mod output;
+mod pair;
 mod prove;
 mod redis;
 mod replay;
@@ -22,7 +24,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use exit::Exit;
 use std::process::ExitCode;
 
-/// Finds out whether a filter that supports removal can lose a key, and shows the shortest way.
+/// Finds out whether a filter can lose a key or break its rate, and shows the shortest way.
 #[derive(Parser)]
 #[command(
     name = "bloomcheck",
@@ -53,6 +55,14 @@ enum Command {
     #[command(subcommand)]
     Corpus(corpus::Corpus),
     Audit(audit::Audit),
+    Measure(measure::Measure),
+    /// Find out whether what one filter saves still holds its keys when another loads it
+    #[command(
+        mut_arg("from", |arg| arg.required(true)),
+        long_about = None,
+        after_help = "Examples:\n  bloomcheck diff --from 'node old/adapter.mjs' --to 'node new/adapter.mjs'\n  bloomcheck diff --exact --from 'python3 adapter.py' --to ./port"
+    )]
+    Diff(audit::Audit),
     Init(init::Init),
     Report(report::Report),
     Lab(lab::Lab),
@@ -93,7 +103,8 @@ fn run(command: Command) -> Result<Exit> {
         Command::Prove(prove) => prove.run(),
         Command::Replay(replay) => replay.run(),
         Command::Corpus(corpus) => corpus.run(),
-        Command::Audit(audit) => audit.run(),
+        Command::Audit(audit) | Command::Diff(audit) => audit.run(),
+        Command::Measure(measure) => measure.run(),
         Command::Init(init) => init.run(),
         Command::Report(report) => report.run(),
         Command::Lab(lab) => lab.run(),

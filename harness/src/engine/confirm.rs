@@ -2,7 +2,8 @@
 
 use crate::deadline::interrupted;
 use crate::error::{Error, Result};
-use crate::judge::{Held, Judge, Lockstep};
+use crate::judge::judge_for;
+use crate::spec::Verb;
 use crate::store::{CaseFile, Draft, Finding, Reproduced, Seen};
 use crate::subject::{Pace, Subject};
 use crate::triage::Fault;
@@ -31,13 +32,13 @@ pub(super) fn confirm(
             CaseFile::parse(&file.to_text()).map_err(|cause| Error::file("a finding", cause))?.case
         }
     };
-    let (mut held, mut lockstep) = (Held::new(subject), Lockstep::thorough(subject));
-    held.size_is_named = true;
-    let judge: &mut dyn Judge = if case.is_black_box() { &mut held } else { &mut lockstep };
+    let (mut judge, has_threads) =
+        (judge_for(subject, &case, case.is_black_box()), case.uses(Verb::Parallel));
     judge.driver().set_pace(Pace::Confirming);
 
-    let planned = match class.kind().is_costly() {
+    let planned = match class.kind().is_costly() || case.is_bulk() {
         true => 1,
+        false if has_threads => REPLAYS.1 as u32,
         false => (REPLAYED_OPS / (case.length() + 1)).clamp(REPLAYS.0, REPLAYS.1) as u32,
     };
     let (mut count, mut fault) = (Reproduced { times: 0, of: 0 }, fault.clone());
@@ -58,7 +59,10 @@ pub(super) fn confirm(
     if count.times == 0 {
         return Ok(None);
     }
-    let seen = Seen { reproduced: (count.times < count.of).then_some(count), ..Seen::of(&fault) };
+    let seen = Seen {
+        reproduced: (count.times < count.of || has_threads).then_some(count),
+        ..Seen::of(&fault)
+    };
     file.seen = Some(seen.clone());
     let save = |folder: &Path| {
         let path = folder.join(file.content_name(&seen.kind.to_string()));

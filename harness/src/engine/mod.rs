@@ -21,6 +21,7 @@ use crate::store::{FORMAT, Finding, KnownFailures, Report};
 use crate::subject::Subject;
 use findings::Findings;
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
 
 const MAX_JOBS: usize = 1024;
@@ -113,7 +114,10 @@ pub(crate) fn run<J: Job>(job: &mut J, subject: &Subject, settings: &Settings) -
         let pieces: Vec<_> = match &threads {
             None => firsts.into_iter().map(run).collect::<Result<_>>(),
             Some(pool) => {
-                pool.install(|| firsts.into_par_iter().with_max_len(1).map(run).collect())
+                // A bridge hands the pieces out in order, so a run that is cut short has done the first.
+                let numbered = firsts.into_iter().par_bridge().map(|first| (first, run(first)));
+                let pieces: BTreeMap<_, _> = pool.install(|| numbered.collect());
+                pieces.into_values().collect()
             }
         }?;
         for (tally, learnt) in pieces {

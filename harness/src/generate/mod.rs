@@ -6,16 +6,20 @@
 mod choices;
 pub(crate) mod counting;
 mod keys;
+mod mix;
 mod moves;
 mod plan;
 mod rates;
 mod sizes;
+mod threads;
+mod transfers;
 mod trial;
 
 pub(crate) use choices::Choices;
 pub(crate) use keys::{Keys, Style};
 pub(crate) use plan::{Plan, Planned};
 pub(crate) use sizes::Sizes;
+pub(crate) use transfers::Shape;
 pub(crate) use trial::{Reach, Trial};
 
 /// From `low` to `high`, with each doubling about as likely as any other.

@@ -77,7 +77,7 @@ impl Move {
     pub fn singles(trial: &Trial) -> Vec<Vec<Move>> {
         let keyed = [Move::Add, Move::Remove, Move::Has, Move::RemoveAbsent];
         let keyed = keyed.map(|on| Source::VARIANTS.iter().copied().map(on).collect());
-        let optional = trial.held.rules().verbs.iter().filter(|verb| verb.is_optional());
+        let optional = trial.held.rules().verbs.iter().filter(|verb| verb.fits_anywhere());
         keyed.into_iter().chain(optional.map(|verb| vec![Move::Optional(verb)])).collect()
     }
 
@@ -137,6 +137,8 @@ impl Trial<'_, '_> {
                 self.remove(&leaving, copies)
             }
             Move::Stop => Err(End::Spent),
+            Move::Empty if !self.may(Verb::Remove) => self.optional(Verb::Clear),
+            Move::Slide(_) | Move::Ripple if !self.may(Verb::Remove) => Ok(()),
             Move::Empty => self.empty(),
             Move::Sweep => self.sweep(),
             Move::Climb => self.climb(),
@@ -196,15 +198,15 @@ impl Trial<'_, '_> {
 
     /// A list may be empty, and may have keys that are held, removed, new, or there twice.
     pub(super) fn optional(&mut self, verb: Verb) -> Play {
-        if !verb.is_optional() || !verb.is_spelt_in_keys() {
+        if !verb.fits_anywhere() {
             return Ok(());
         }
         let count = match verb.row().takes {
-            Takes::Nothing => 0,
             Takes::Key => 1,
             Takes::Keys => self
                 .one_of(&[0, 1, 1, 2, 3, 4, self.capacity / 4, self.capacity / 2])
                 .min(self.ops_left() as usize / 2),
+            _ => 0,
         };
         let sources =
             [Source::New, Source::New, Source::Last, Source::Held, Source::Hot, Source::Removed];

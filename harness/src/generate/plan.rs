@@ -6,13 +6,12 @@
 use super::moves::Move::{self, *};
 use super::moves::Source;
 use super::rates::{AFTER_ANY_MOVES, After, EVIDENCE, Measurement, OTHERS, QUICK_LOAD};
-use super::{Reach, Sizes, Style, Trial, spread};
+use super::{Reach, Shape, Sizes, Trial};
 use crate::judge::{Held, LEAST_CAPACITY, Play, rated_load};
-use crate::spec::{Hello, MAX_OPS, Setup, Size};
+use crate::spec::{Hello, MAX_OPS, Setup, Size, Verb};
 use bloomcheck_oracle::Sizing;
 use fastrand::Rng;
 use std::ops::RangeInclusive;
-use strum::VariantArray;
 
 const TINY: RangeInclusive<usize> = 4..=32;
 const SMALL: RangeInclusive<usize> = 50..=64;
@@ -36,21 +35,21 @@ struct Scenario {
 
 #[rustfmt::skip]
 const SCENARIOS: [Scenario; 12] = [
-    Scenario { name: "random", aim: &[Fill(1, 8), Sweep, Drain, Sweep], applies: |_| true,
+    Scenario { name: "random", aim: &[Fill(1, 8), Sweep, Drain, Sweep], applies: |hello| hello.has(Verb::Add),
         stages: [(100, 600, TINY), (6, 6000, MEDIUM), (1, 40_000, LARGE)] },
-    Scenario { name: "hot keys", aim: &[Climb, Sweep, Descend], applies: |hello| hello.duplicates,
+    Scenario { name: "hot keys", aim: &[Climb, Sweep, Descend], applies: |hello| hello.duplicates && hello.has(Verb::Add),
         stages: [(16, 1500, TINY), (4, 4000, MEDIUM), (1, 140_000, LARGE)] },
-    Scenario { name: "repeated probes", aim: &[Ripple], applies: |_| true,
+    Scenario { name: "repeated probes", aim: &[Ripple], applies: removes,
         stages: [(16, 800, TINY), (3, 8000, MEDIUM), (1, 40_000, LARGE)] },
-    Scenario { name: "colliding keys", aim: &[Fill(4, 4), AddTwins, PartTwins, Sweep, Fill(8, 16), AddTwins, PartTwins, Sweep, Empty], applies: |_| true,
+    Scenario { name: "colliding keys", aim: &[Fill(4, 4), AddTwins, PartTwins, Sweep, Fill(8, 16), AddTwins, PartTwins, Sweep, Empty], applies: removes,
         stages: [(30, 1500, TINY), (4, 12_000, MEDIUM), (0, 0, LARGE)] },
     Scenario { name: "many keys", aim: &[Fill(4, 4), AddTwins, PartTwins, Stop], applies: |_| true,
         stages: [(0, 0, TINY), (0, 0, MEDIUM), (1, 700_000, HUGE)] },
-    Scenario { name: "full", aim: &[Brim, Empty, Fill(4, 4)], applies: |_| true,
+    Scenario { name: "full", aim: &[Brim, Empty, Fill(4, 4)], applies: |hello| hello.has(Verb::Add),
         stages: [(60, 1000, TINY), (4, 12_000, MEDIUM), (1, 60_000, LARGE)] },
-    Scenario { name: "sliding window", aim: &[Slide(1000)], applies: |_| true,
+    Scenario { name: "sliding window", aim: &[Slide(1000)], applies: removes,
         stages: [(2, 12_000, TINY), (1, 200_000, SMALL), (1, 40_000, LARGE)] },
-    Scenario { name: "absent removes", aim: &[Fill(1, 8), RemoveManyAbsent, Sweep, Drain], applies: |hello| hello.remove_absent,
+    Scenario { name: "absent removes", aim: &[Fill(1, 8), RemoveManyAbsent, Sweep, Drain], applies: |hello| hello.remove_absent && removes(hello),
         stages: [(30, 400, TINY), (3, 4000, MEDIUM), (1, 15_000, LARGE)] },
     Scenario { name: "optional ops", aim: &[Fill(1, 8), AnyOptional, Sweep, Drain, AnyOptional, Sweep], applies: |hello| hello.verbs().iter().any(|verb| verb.changes_the_filter()),
         stages: [(120, 400, TINY), (10, 6000, MEDIUM), (2, 30_000, LARGE)] },
@@ -58,14 +57,21 @@ const SCENARIOS: [Scenario; 12] = [
         stages: [(30, 200, TINY), (2, 2000, MEDIUM), (0, 0, LARGE)] },
     Scenario { name: "key lengths", aim: &[Lengths, AnyOptional, Empty], applies: |_| true,
         stages: [(1, 1200, RATED), (0, 0, LARGE), (0, 0, LARGE)] },
-    Scenario { name: "short histories", aim: &[], applies: |_| true,
+    Scenario { name: "short histories", aim: &[], applies: |hello| hello.has(Verb::Add),
         stages: [(1500, 400, TINY), (400, 3000, RATED), (0, 0, LARGE)] },
 ];
-/// Where a short history begins: most often in a new filter.
-const OPENINGS: [&[Move]; 8] =
-    [&[], &[], &[], &[], &[Fill(0, 3)], &[Fill(4, 4)], &[Fill(1, 2), Empty], &[Brim]];
-const HISTORY_MOVES: (u64, u64) = (4, 128);
 const RATES_AFTER_ANY_MOVES: usize = 12;
+/// Every length of list up to the first is built, each with several seeds. The rest are round powers of two, up to the second.
+const LISTS: (usize, u32) = (130, 16);
+const SEEDS_FOR_A_LIST: usize = 8;
+/// How many cases run threads, and in filters of which capacities.
+const RACES: [(usize, RangeInclusive<usize>); 3] = [(40, TINY), (40, 50..=128), (20, RATED)];
+/// How many cases take each shape of key from one filter to another.
+const TRANSFERS: [(usize, RangeInclusive<usize>); 3] = [(6, TINY), (6, MEDIUM), (1, LARGE)];
+
+fn removes(hello: &Hello) -> bool {
+    hello.has(Verb::Remove)
+}
 
 /// The cases of one round, in order.
 pub(crate) struct Plan(Vec<Planned>);
@@ -77,12 +83,20 @@ pub(crate) struct Planned(Script, u64);
 enum Script {
     Moves(&'static Scenario, usize),
     Rate(&'static Measurement),
+    /// A static filter is built from this many keys, of which so many come again.
+    List(usize, usize),
+    Overlap,
+    /// These two have the index of their capacities.
+    Race(usize),
+    Transfer(Shape, usize),
 }
 
 impl Plan {
     /// The first cases, which gather what a pass needs.
-    pub fn evidence() -> impl ExactSizeIterator<Item = Planned> {
-        EVIDENCE.iter().map(|measurement| Planned(Script::Rate(measurement), 0))
+    pub fn evidence(hello: &Hello) -> Vec<Planned> {
+        let rates = EVIDENCE.iter().filter(|rate| rate.applies(hello)).map(Script::Rate);
+        let threads = hello.has(Verb::Parallel).then_some(Script::Overlap);
+        rates.chain(threads).map(|script| Planned(script, 0)).collect()
     }
 
     /// Within a stage the scenarios take turns, so that any count of cases tries them all.
@@ -93,16 +107,42 @@ impl Plan {
         let scenarios: Vec<_> =
             SCENARIOS.iter().filter(|scenario| (scenario.applies)(hello)).collect();
         let mut scripts = Vec::new();
-        for stage in 0..STAGES {
+        for (place, (cases, _)) in
+            TRANSFERS.iter().enumerate().filter(|_| hello.has(Verb::Transfer))
+        {
+            let shapes = Shape::all(hello.takes_text()).repeat(*cases);
+            scripts.extend(shapes.into_iter().map(|shape| Script::Transfer(shape, place)));
+        }
+        if hello.has(Verb::Build) {
+            let round = (8..=LISTS.1).flat_map(|bits| (1 << bits) - 1..=(1 << bits) + 1);
+            let repeats =
+                [0, 1, 0, 0, 0, 0, 0, 7].map(|repeats| if hello.duplicates { repeats } else { 0 });
+            let lists =
+                (0..SEEDS_FOR_A_LIST).flat_map(|seed| (0..=LISTS.0).map(move |keys| (keys, seed)));
+            // The shortest lists come first, whatever their seed.
+            let mut lists: Vec<_> = lists.map(|(keys, seed)| (keys, repeats[seed])).collect();
+            lists.sort_by_key(|(keys, _)| *keys > 3);
+            let lists = lists.into_iter().chain(round.map(|keys| (keys, 0)));
+            scripts.extend(lists.map(|(keys, repeats)| Script::List(keys, repeats)));
+        }
+        // A plain transfer is about the saved bytes. Faults of one side alone are for its own audit.
+        let stages =
+            if hello.pairing.is_some_and(|pairing| !pairing.is_exact) { 0 } else { STAGES };
+        for stage in 0..stages {
             let count = |scenario: &Scenario| scenario.stages[stage].0.div_ceil(thinning);
             for turn in 0..scenarios.iter().map(|scenario| count(scenario)).max().unwrap_or(0) {
                 let playing = scenarios.iter().filter(|scenario| turn < count(scenario));
                 scripts.extend(playing.map(|scenario| Script::Moves(scenario, stage)));
             }
-            let rates =
-                OTHERS.iter().filter(|other| hello.takes_text() || other.after == After::Filling);
+            let rates = OTHERS.iter().filter(|other| {
+                other.applies(hello) && (hello.takes_text() || other.after != After::Churn)
+            });
             let rates = rates.chain([&AFTER_ANY_MOVES; RATES_AFTER_ANY_MOVES]);
             scripts.extend(rates.filter(|_| stage == 0).map(Script::Rate));
+        }
+        // These come last, so that a fault that needs no threads has been reported by then.
+        for (place, (cases, _)) in RACES.iter().enumerate().filter(|_| hello.has(Verb::Parallel)) {
+            scripts.extend(vec![Script::Race(place); cases.div_ceil(thinning as usize)]);
         }
         Plan(scripts.into_iter().map(|script| Planned(script, 0)).collect())
     }
@@ -118,12 +158,33 @@ impl Plan {
 
 impl Planned {
     pub fn scenario(self) -> &'static str {
-        if let Script::Moves(scenario, _) = self.0 { scenario.name } else { "false positives" }
+        match self.0 {
+            Script::Moves(scenario, _) => scenario.name,
+            Script::Rate(Measurement { after: After::Growth(_), .. }) => "growth",
+            Script::Rate(_) => "false positives",
+            Script::List(..) => "lists",
+            Script::Overlap | Script::Race(_) => "threads",
+            Script::Transfer(..) => "transfers",
+        }
+    }
+
+    /// Whether it needs the cores to itself.
+    pub fn has_threads(self) -> bool {
+        matches!(self.0, Script::Overlap | Script::Race(_))
+    }
+
+    /// The one shape of key that it takes from one filter to another.
+    pub fn shape(self) -> Option<Shape> {
+        if let Script::Transfer(shape, _) = self.0 { Some(shape) } else { None }
     }
 
     /// Whether it is worth a thread of its own.
     pub fn is_long(self) -> bool {
-        !matches!(self.0, Script::Moves(scenario, stage) if scenario.stages[stage].1 < 4000)
+        match self.0 {
+            Script::Moves(scenario, stage) => scenario.stages[stage].1 >= 4000,
+            Script::List(keys, _) => keys > LISTS.0,
+            _ => true,
+        }
     }
 
     /// Plays it on a new filter. Another `luck` gives the same moves with other keys and another seed.
@@ -142,19 +203,24 @@ impl Planned {
         let played = match self.0 {
             Script::Moves(scenario, _) => trial.pursue(scenario.aim, size),
             Script::Rate(measurement) => trial.measure(measurement),
+            Script::List(keys, repeats) => trial.build(keys, repeats),
+            Script::Overlap => trial.overlap(),
+            Script::Race(_) => trial.race(),
+            Script::Transfer(shape, _) => trial.transfer(shape),
         };
         let played = trial.finish(played);
         let Trial { held, reach: mut reached, .. } = trial;
         (reached.keys, reached.copies) = (held.holdings().most_keys, held.holdings().most_copies);
         // A shape promises no capacity, so that it refuses at once is no finding, but it has not been filled either.
         let has_refused_enough = held.refusals() > 0
+            && held.hello.has(Verb::Add)
             && (size.sizing() != Sizing::Shape || reached.keys * 2 >= rated_load(size));
         reached.filled = if reached.keys >= rated_load(size) || has_refused_enough {
             size.capacity()
         } else {
             0
         };
-        reached.capacities.insert(size.capacity());
+        reached.capacities.insert(held.played().0.setup.size.capacity());
         reach.extend(reached);
         played
     }
@@ -164,7 +230,12 @@ impl Planned {
     fn scale(self, hello: &Hello, sizes: &Sizes, rng: &mut Rng) -> (Size, usize, u64) {
         let fillable =
             |keys: usize, otherwise| if keys as u64 <= MOST_OPS { keys } else { otherwise };
+        let whole = |size: Size| (size, size.capacity().min(QUICK_LOAD), MOST_OPS);
         match self.0 {
+            Script::List(..) => whole(sizes.draw(&(0..=usize::MAX), rng)),
+            Script::Overlap => whole(sizes.like(2000, 0.001)),
+            Script::Race(place) => whole(sizes.draw(&RACES[place].1, rng)),
+            Script::Transfer(_, place) => whole(sizes.draw(&TRANSFERS[place].1, rng)),
             Script::Rate(&Measurement { keys, rate, .. }) => {
                 // With no rate to ask for, a filter may well have one size whatever its capacity.
                 let size = sizes.like(
@@ -187,92 +258,5 @@ impl Planned {
                 )
             }
         }
-    }
-}
-
-/// One case's own odds for each move. Many are zero, since a move that is left out cannot undo another.
-pub(super) struct Mix(Vec<Vec<Move>>);
-
-impl Mix {
-    pub fn draw(trial: &mut Trial, with_bulk: bool) -> Mix {
-        let mut groups = Vec::new();
-        for (place, all) in Move::singles(trial).into_iter().enumerate() {
-            let mut group = all[..1].to_vec();
-            for single in all {
-                let is_odd = matches!(
-                    single,
-                    Add(Source::Odd) | Has(Source::Odd) | RemoveAbsent(Source::Odd)
-                );
-                let weight = if is_odd {
-                    trial.one_of(&[0, 0, 0, 0, 0, 0, 0, 1])
-                } else {
-                    trial.one_of(&[0, 0, 1, 3])
-                };
-                group.extend([single].repeat(weight));
-            }
-            group.extend((place == 0).then_some(Add(Source::New)));
-            let weights: &[usize] = match group[0] {
-                // Adds are never turned off: without them there is nothing to lose.
-                Add(_) => &[1, 2, 4],
-                Optional(verb) if !verb.changes_the_filter() => &[0, 0, 0, 0, 0, 0, 0, 1],
-                RemoveAbsent(_) | Optional(_) => &[0, 0, 1, 1, 2],
-                _ => &[0, 1, 2, 4],
-            };
-            groups.extend(vec![group; trial.one_of(weights)]);
-        }
-        let bulk: Vec<_> =
-            Move::BULK.into_iter().filter(|_| with_bulk && trial.rng.u8(..4) == 0).collect();
-        groups.extend(vec![bulk.clone(); if bulk.is_empty() { 0 } else { trial.one_of(&[1, 4]) }]);
-        Mix(groups)
-    }
-
-    pub fn play(&self, trial: &mut Trial) -> Play {
-        let group = &self.0[trial.rng.usize(..self.0.len())];
-        let chosen = trial.one_of(group);
-        trial.make(chosen)
-    }
-}
-
-impl Trial<'_, '_> {
-    /// Plays the aim's moves in turn, with the case's own mix between them, until the budget is spent.
-    fn pursue(&mut self, aim: &[Move], size: Size) -> Play {
-        self.runs_on = self.rng.u8(..4) == 0;
-        // A large case spends its ops on its aim. A simple hash can keep similar keys apart far better than chance would.
-        let is_large = self.budget > 20_000;
-        let styles = if aim.is_empty() && self.held.rules().odd_keys && self.rng.bool() {
-            Style::VARIANTS
-        } else {
-            &Style::PLAIN
-        };
-        self.keys.style =
-            if is_large && aim.contains(&AddTwins) { Style::Random } else { self.one_of(styles) };
-        if !aim.is_empty() {
-            let with_bulk = !is_large && self.rng.bool();
-            let mix = Mix::draw(self, with_bulk);
-            return aim.iter().cycle().try_for_each(|&aimed| {
-                self.make(aimed)?;
-                // Each turn costs something, so that a case ends even if its moves have nothing to do.
-                self.budget = self.budget.saturating_sub(1);
-                (0..self.rng.u8(..4)).try_for_each(|_| mix.play(self))?;
-                if self.ops_left() > 0 { Ok(()) } else { Err(crate::judge::End::Spent) }
-            });
-        }
-        let is_rated = size.capacity() >= LEAST_CAPACITY || self.held.size_is_named;
-        if is_rated && self.rng.bool() {
-            self.held.keep_to_distinct_keys(rated_load(size));
-        }
-        let opening = if self.capacity < LEAST_CAPACITY || self.rng.u8(..8) == 0 {
-            self.one_of(&OPENINGS)
-        } else {
-            &[]
-        };
-        opening.iter().try_for_each(|&first| self.make(first))?;
-        let (mix, moves) =
-            (Mix::draw(self, false), spread(&mut self.rng, HISTORY_MOVES.0, HISTORY_MOVES.1));
-        (0..moves).try_for_each(|_| mix.play(self))?;
-        if self.rng.u8(..16) == 0 {
-            self.make(Repeat)?;
-        }
-        if is_rated { self.glance() } else { Ok(()) }
     }
 }

@@ -1,10 +1,10 @@
 //! The cases that measure false positives.
 
+use super::mix::Mix;
 use super::moves::Move;
-use super::plan::Mix;
 use super::{Style, Trial};
 use crate::judge::{LEAST_SAMPLE, Play, Rate};
-use crate::spec::{Key, Op};
+use crate::spec::{Effect, Hello, Key, Op, Takes, Verb};
 
 /// How often the keys are replaced before a rate "after churn" is measured.
 const TURNOVERS: usize = 8;
@@ -13,6 +13,8 @@ pub(super) const QUICK_LOAD: usize = 10_000;
 /// A sample is long enough to expect this many false positives, within these numbers of lookups.
 const EXPECTED_POSITIVES: f64 = 50.0;
 const LOOKUPS: (usize, usize) = (1000, 50_000);
+/// A filter that grows is taken to at most this many keys.
+const MOST_GROWTH: usize = 2_000_000;
 const OPS_FOR_ANY_MOVES: u64 = 3000;
 /// Lookups that show whether a filter has begun to say yes to everything.
 const GLANCE: usize = 4;
@@ -34,6 +36,8 @@ pub(super) enum After {
     Churn,
     /// Any moves that keep it within its load.
     AnyMoves,
+    /// Filling it to ten times its capacity, and so on up to this many times.
+    Growth(usize),
 }
 
 const fn measure(keys: usize, rate: f64, style: Style, after: After) -> Measurement {
@@ -41,22 +45,30 @@ const fn measure(keys: usize, rate: f64, style: Style, after: After) -> Measurem
 }
 
 /// These come first, since a pass needs them.
-pub(super) const EVIDENCE: [Measurement; 3] = [
+pub(super) const EVIDENCE: [Measurement; 4] = [
     measure(500, 0.1, Style::Random, After::EachOp),
     measure(1000, 0.01, Style::Sequential, After::Filling),
     measure(1000, 0.01, Style::Random, After::Churn),
+    measure(100, 0.01, Style::Random, After::Growth(10)),
 ];
 
-pub(super) const OTHERS: [Measurement; 6] = [
+pub(super) const OTHERS: [Measurement; 7] = [
     measure(500, 0.01, Style::Sequential, After::Churn),
     measure(500, 0.01, Style::Prefixed, After::Churn),
     measure(500, 0.1, Style::Long, After::Churn),
     measure(500, 0.1, Style::NonAscii, After::Churn),
     measure(2000, 0.001, Style::Random, After::Filling),
     measure(10_000, 0.01, Style::Prefixed, After::Filling),
+    measure(100, 0.01, Style::Random, After::Growth(1000)),
 ];
 
 pub(super) const AFTER_ANY_MOVES: Measurement = measure(500, 0.1, Style::Random, After::AnyMoves);
+
+impl Measurement {
+    pub fn applies(&self, hello: &Hello) -> bool {
+        !matches!(self.after, After::Growth(_)) || hello.grows
+    }
+}
 
 impl Trial<'_, '_> {
     pub(super) fn measure(&mut self, Measurement { style, after, .. }: &Measurement) -> Play {
@@ -64,16 +76,22 @@ impl Trial<'_, '_> {
         self.keys.style = if self.held.hello.takes_text() { *style } else { Style::Random };
         let load =
             if *after == After::Filling { self.capacity } else { self.capacity.min(QUICK_LOAD) };
-        self.held.keep_to_distinct_keys(load);
+        self.held.keep_to_distinct_keys(if let After::Growth(_) = after {
+            usize::MAX
+        } else {
+            load
+        });
         self.runs_on = true;
         match after {
             After::EachOp => {
-                self.fill_past_refusals(load.div_ceil(2))?;
-                for verb in self.held.rules().verbs.iter().filter(|verb| verb.is_optional()) {
-                    let keys = self
-                        .keys
-                        .take(usize::from(verb.row().takes != crate::spec::Takes::Nothing));
+                for verb in self.held.rules().verbs.iter().filter(|verb| verb.fits_anywhere()) {
+                    self.fill_past_refusals(load.div_ceil(2))?;
+                    let before = self.some_held(load);
+                    let keys = self.keys.take(usize::from(verb.row().takes != Takes::Nothing));
                     self.push(Op::new(verb, &keys), 1)?;
+                    if verb.row().effect == Effect::Clears {
+                        self.sample(&before, false)?;
+                    }
                     self.glance()?;
                 }
             }
@@ -86,12 +104,24 @@ impl Trial<'_, '_> {
                 self.keys.style = Style::Random;
                 self.glance()?;
             }
+            After::Growth(most) => {
+                for factor in [10, 100, 1000].into_iter().take_while(|factor| factor <= most) {
+                    let load = (self.capacity * factor).min(MOST_GROWTH);
+                    self.fill_past_refusals(load)?;
+                    self.sample_new_keys(factor > 10 || *most == 10)?;
+                    if self.held.has_failed() {
+                        break;
+                    }
+                }
+                return Ok(());
+            }
             After::Filling | After::Churn => {}
         }
         self.fill_past_refusals(load)?;
         // Where keys are then replaced, the rate is shown only as it is at the end.
-        self.sample_new_keys(matches!(after, After::EachOp | After::Filling))?;
-        if *after == After::Churn {
+        let churns = *after == After::Churn && self.may(Verb::Remove);
+        self.sample_new_keys(!churns && *after != After::AnyMoves)?;
+        if churns {
             let replaced = (load * TURNOVERS).clamp(2 * LEAST_SAMPLE, 2 * QUICK_LOAD);
             // With no room for a key at its rate, a filter still has one to remove.
             let removed = if load > 0 { self.slide(load, replaced)? } else { Vec::new() };
@@ -103,8 +133,11 @@ impl Trial<'_, '_> {
 
     /// A filter may refuse some keys for their own sake, so the first refusals do not end this.
     fn fill_past_refusals(&mut self, load: usize) -> Play {
-        while !self.fill(load, 1)? && self.load() * 2 < load && self.held.refusals() < self.load() {
-        }
+        while !self.fill(load, 1)?
+            && self.may(Verb::Add)
+            && self.load() * 2 < load
+            && self.held.refusals() < self.load()
+        {}
         Ok(())
     }
 

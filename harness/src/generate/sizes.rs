@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::judge::{Failure, Held, Judge, Ruling};
-use crate::spec::{Case, Setup, Size};
+use crate::spec::{Case, Key, Op, Setup, Size, Verb};
 use bloomcheck_oracle::Sizing;
 use fastrand::Rng;
 use std::ops::RangeInclusive;
@@ -16,6 +16,7 @@ const COUNTERS: [usize; 20] = [
     16, 23, 32, 48, 64, 100, 128, 256, 257, 512, 1000, 1024, 2048, 4096, 8192, 10_000, 32_768,
     65_536, 100_003, 524_288,
 ];
+const SURVEYED_LIST: usize = 64;
 const PROBES: [usize; 6] = [1, 2, 3, 4, 7, 10];
 
 /// Those that the subject takes, the simplest first. There is at least one.
@@ -26,9 +27,20 @@ impl Sizes {
     pub fn survey(judge: &mut Held, only: Option<Size>) -> Result<(Sizes, Vec<Failure>)> {
         let (hello, mut taken, mut failures) = (judge.hello, vec![], Vec::<Failure>::new());
         for size in only.map_or_else(|| usual(hello.sizing), |size| vec![size]) {
-            match judge.judge(&Case::new(Setup::black_box(size, 0), []))? {
+            // A static filter is made only for a list.
+            let list: Vec<_> =
+                (0..size.capacity().min(SURVEYED_LIST) as u64).map(Key::hashed).collect();
+            let build = hello.has(Verb::Build).then(|| Op::new(Verb::Build, &list).times(1));
+            match judge.judge(&Case::new(Setup::black_box(size, 0), build))? {
                 Ruling::Pass => taken.push(size),
                 Ruling::Declined => {}
+                // A fault in one list is no reason to try no others.
+                Ruling::Fail(more)
+                    if hello.has(Verb::Build) && !more[0].class.kind().is_costly() =>
+                {
+                    taken.push(size);
+                    failures.extend(more);
+                }
                 Ruling::Fail(more) => failures.extend(more),
             }
             // Each may have cost a process, or the whole time limit.

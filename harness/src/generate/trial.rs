@@ -2,8 +2,8 @@
 
 use super::moves::{Move, Source};
 use super::{Keys, Style};
-use crate::judge::{End, Held, Play, Rate};
-use crate::spec::{Effect, Key, Op, Outcome};
+use crate::judge::{End, Held, Overlap, Play, Rate};
+use crate::spec::{Effect, Key, Op, Outcome, Verb};
 use fastrand::Rng;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -13,6 +13,8 @@ const PATIENCE: (Duration, Duration) = (Duration::from_secs(8), Duration::from_m
 const OPS_TO_A_CLOCK_READING: u64 = 512;
 /// An op on the whole filter is charged as one op for each so many keys of its capacity.
 const KEYS_TO_AN_OP: usize = 8;
+/// A restart is charged as this many ops more.
+const RESTART: usize = 50;
 /// How many keys a case keeps coming back to, and how many removed ones it remembers.
 const HOT_KEYS: usize = 4;
 const REMEMBERED: usize = 64;
@@ -54,6 +56,7 @@ pub(crate) struct Reach {
     pub collided: bool,
     pub was_too_slow: bool,
     pub rates: Vec<Rate>,
+    pub threads: Overlap,
 }
 
 impl Reach {
@@ -66,6 +69,8 @@ impl Reach {
         self.collided |= other.collided;
         self.was_too_slow |= other.was_too_slow;
         self.rates.extend(other.rates);
+        self.threads.runs += other.threads.runs;
+        self.threads.overlapped += other.threads.overlapped;
     }
 }
 
@@ -99,6 +104,11 @@ impl<'a, 'b> Trial<'a, 'b> {
         }
     }
 
+    /// Whether the rules allow such ops at all.
+    pub fn may(&self, verb: Verb) -> bool {
+        self.held.rules().verbs.contains(verb)
+    }
+
     pub fn ops_left(&self) -> u64 {
         self.budget.saturating_sub(self.spent)
     }
@@ -120,6 +130,7 @@ impl<'a, 'b> Trial<'a, 'b> {
             self.held.played().0.setup.size.capacity() / KEYS_TO_AN_OP
         };
         let (was_over, before) = (self.ops_left() == 0, self.spent / OPS_TO_A_CLOCK_READING);
+        let whole_filter = whole_filter + if op.verb() == Verb::Restart { RESTART } else { 0 };
         self.spent += u64::from(times) * (op.keys().len().max(1) + whole_filter) as u64;
         self.reach.was_too_slow |= self.spent / OPS_TO_A_CLOCK_READING > before
             && self.start.elapsed() > PATIENCE.0 + PATIENCE.1.mul_f64(self.spent as f64);
@@ -152,6 +163,11 @@ impl<'a, 'b> Trial<'a, 'b> {
     /// Stops soon after a refusal, since each can cost a filter hundreds of kicks. False if it did.
     pub fn add(&mut self, keys: &[Key], copies: u32) -> Play<bool> {
         let refusals = self.held.send().map(|()| self.held.refusals())?;
+        if self.may(Verb::Build) {
+            let list: Vec<_> = (0..copies).flat_map(|_| keys.iter().cloned()).collect();
+            self.push(Op::new(Verb::Build, &list), 1)?;
+            return self.held.send().map(|()| self.load() >= keys.len());
+        }
         for keys in keys.chunks((keys.len() / 16).clamp(8, 256)) {
             self.each(Op::Add, keys, copies)?;
             if self.held.send().map(|()| self.held.refusals())? > refusals {
@@ -209,7 +225,7 @@ impl<'a, 'b> Trial<'a, 'b> {
             .keys()
             .map(|key| Op::Remove(key.clone()).times(holdings.copies(key) - 1));
         let spare: Vec<_> = spare.filter(|step| step.times > 0).collect();
-        if spare.is_empty() {
+        if spare.is_empty() || !self.may(Verb::Remove) {
             Ok(())
         } else {
             self.held.play(spare).map(drop).and_then(|()| self.held.sweep())

@@ -4,8 +4,11 @@ pub(crate) mod audit;
 pub(crate) mod check;
 #[cfg(feature = "cli")]
 pub(crate) mod corpus;
+pub(crate) mod diff;
 #[cfg(any(feature = "cli", feature = "fuzz"))]
 pub(crate) mod fuzz;
+#[cfg(feature = "cli")]
+pub(crate) mod measure;
 pub(crate) mod prove;
 pub(crate) mod replay;
 

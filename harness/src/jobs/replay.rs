@@ -3,7 +3,7 @@
 use crate::deadline::Deadline;
 use crate::engine::{self, Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::{Error, Result};
-use crate::judge::{Held, Judge, Lockstep, Ruling};
+use crate::judge::{Counted, Held, Judge, Lockstep, Ruling};
 use crate::spec::{Kind, Verb};
 use crate::store::{CaseFile, Finding, Report, Seen, case_files, names_file};
 use crate::subject::{Pace, Subject};
@@ -64,7 +64,7 @@ impl Replay {
 
     super::run_adapter_method!();
 
-    fn run_on(&self, subject: &Subject) -> Result<Report> {
+    pub(super) fn run_on(&self, subject: &Subject) -> Result<Report> {
         Ok(self.run_each(subject)?.0)
     }
 
@@ -166,7 +166,13 @@ pub(crate) fn replay_file(
     let (mut held, mut lockstep) = (Held::new(subject), Lockstep::thorough(subject));
     held.deadline = Some(deadline);
     held.size_is_named = seen.as_ref().is_some_and(|seen| seen.kind == Kind::EarlyRefusal);
-    let judge: &mut dyn Judge = if file.is_black_box() { &mut held } else { &mut lockstep };
+    let mut counted = Counted::new(subject);
+    counted.deadline = deadline;
+    let judge: &mut dyn Judge = match file.is_black_box() {
+        true if case.is_bulk() => &mut counted,
+        true => &mut held,
+        false => &mut lockstep,
+    };
     judge.driver().set_pace(Pace::Confirming);
     let (mut ruling, replays) = (judge.judge(case)?, seen.as_ref().map_or(1, Seen::replays_needed));
     for _ in 1..replays {

@@ -1,10 +1,10 @@
 //! The judge of a filter with its own hashing: a key that is held must never be reported absent.
 
-use super::{Class, Detail, Failure, Judge, Rate, Ruling, refusal};
+use super::{Class, Detail, Failure, Judge, Rate, Ruling, refusal, threads};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::spec::*;
-use crate::subject::{Driver, Stop, Subject, Watch};
+use crate::subject::{Counters, Driver, Stop, Subject, Watch};
 use std::ops::ControlFlow;
 
 /// The most steps that wait to be sent. It bounds how long a loss goes unnoticed.
@@ -42,6 +42,10 @@ struct Current {
     least_ordinary: Role,
     /// The number of the first lookup that missed a held key, and the least ordinary op before it.
     loss: Option<(u64, Role)>,
+    /// The first held key that a thread missed, and whether that had added it itself.
+    glimpse: Option<(Key, bool)>,
+    /// A static filter is not made until the length of its list is known.
+    is_made: bool,
     /// Any other failure.
     failures: Vec<Failure>,
 }
@@ -72,6 +76,8 @@ impl Current {
             left_out,
             least_ordinary,
             loss,
+            glimpse: None,
+            is_made: false,
             failures,
         }
     }
@@ -99,10 +105,22 @@ impl<'a> Held<'a> {
         if self.deadline.is_some_and(Deadline::has_passed) {
             return Err(End::Error(Error::Interrupted));
         }
-        match self.driver.open(&setup) {
+        if self.hello.has(Verb::Build) { Ok(()) } else { self.make() }
+    }
+
+    fn make(&mut self) -> Play {
+        let Current { played: Case { setup, .. }, queue, is_made, .. } = &mut self.now;
+        if let Some(Step { op, .. }) = queue.first().filter(|step| step.op.verb() == Verb::Build) {
+            setup.size = setup.size.with_capacity(op.keys().len());
+        }
+        *is_made = true;
+        match self.driver.open(setup) {
             Ok(true) => Ok(()),
             Ok(false) => Err(End::Declined),
-            Err(stop) => Err(self.stopped(stop)),
+            Err(stop) => {
+                self.now.played.steps.append(&mut self.now.queue);
+                Err(self.stopped(stop))
+            }
         }
     }
 
@@ -134,7 +152,9 @@ impl<'a> Held<'a> {
                 }
             }
         }
-        if self.now.queue.len() < QUEUED_STEPS { Ok(()) } else { self.send() }
+        let has_joined = self.now.queue.last().is_some_and(|step| step.op.verb() == Verb::Join);
+        let is_long = self.now.queue.len() >= QUEUED_STEPS && !self.now.holdings.awaits_a_join();
+        if has_joined || is_long { self.send() } else { Ok(()) }
     }
 
     /// Runs the steps that are fair now, and returns their results.
@@ -148,6 +168,9 @@ impl<'a> Held<'a> {
 
     /// Looks up every key that is held.
     pub fn sweep(&mut self) -> Play {
+        if self.now.holdings.awaits_a_join() {
+            self.send()?;
+        }
         let keys: Vec<_> = self.now.holdings.keys().keys().cloned().collect();
         keys.into_iter().try_for_each(|key| self.push(Op::Has(key).times(1)))
     }
@@ -161,32 +184,101 @@ impl<'a> Held<'a> {
         })
     }
 
+    /// The filter as it is now, as the op that begins from it.
+    pub fn snapshot(&mut self) -> Play<Op> {
+        self.send()?;
+        let bytes = self.driver.save().map_err(|stop| {
+            self.now.played.steps.push(Op::new(Verb::Save, &[]).times(1));
+            self.stopped(stop)
+        })?;
+        let holdings = &self.now.holdings;
+        let copies =
+            holdings.keys().keys().flat_map(|key| vec![key.clone(); holdings.copies(key) as usize]);
+        Ok(Op::load(bytes, copies.collect()))
+    }
+
     pub fn send(&mut self) -> Play {
+        if self.now.holdings.awaits_a_join() {
+            return self.push(Op::new(Verb::Join, &[]).times(1));
+        } else if self.now.queue.is_empty() {
+            return Ok(());
+        } else if !self.now.is_made {
+            self.make()?;
+        }
         let Held { driver, deadline, went_through, .. } = self;
-        let Current { holdings, queue, outcomes, refused, least_ordinary, loss, .. } =
+        let Current { holdings, queue, outcomes, refused, least_ordinary, loss, glimpse, .. } =
             &mut self.now;
-        let (before, mut is_late) = (outcomes.len(), false);
-        let ran = driver.run(queue, Watch::Never, &mut |index, outcome, _| {
+        let (before, mut is_late, mut load_is_refused) = (outcomes.len(), false, false);
+        let see = &mut |index: usize, outcome, _: Counters| {
             let op = &queue[index].op;
             outcomes.push(outcome);
             *least_ordinary = holdings.record(op, outcome).max(*least_ordinary);
             match (outcome, op) {
-                (Outcome::Refused, _) => refused.push(outcomes.len() as u64),
+                (Outcome::Refused, _) => {
+                    refused.push(outcomes.len() as u64);
+                    load_is_refused = op.verb().loads();
+                }
                 (Outcome::No, Op::Has(key)) if loss.is_none() && holdings.copies(key) > 0 => {
-                    *loss = Some((outcomes.len() as u64, *least_ordinary));
+                    match holdings.thread_owns(key) {
+                        None => *loss = Some((outcomes.len() as u64, *least_ordinary)),
+                        // A key that was there before the threads tells more, since it is still held after them.
+                        Some(is_own)
+                            if glimpse.as_ref().is_none_or(|(_, was_own)| *was_own && !is_own) =>
+                        {
+                            *glimpse = Some((key.clone(), is_own));
+                        }
+                        Some(_) => {}
+                    }
                 }
                 _ => went_through.set(op.verb(), true),
             }
             is_late = outcomes.len().is_multiple_of(OPS_TO_A_CLOCK_READING)
                 && deadline.is_some_and(Deadline::has_passed);
-            if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+            if is_late || load_is_refused {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let ran = match queue[0].op.verb() {
+            Verb::Parallel => threads::run(&mut **driver, queue, see),
+            _ => driver.run(queue, Watch::Never, see),
+        };
         self.ops += (outcomes.len() - before) as u64;
         self.now.queue.drain(..).for_each(|step| push_step(&mut self.now.played.steps, step));
         match ran {
             Err(stop) => Err(self.stopped(stop)),
+            Ok(()) if load_is_refused => {
+                self.fail(Class::LoadRefused, "it refuses the saved bytes".into());
+                Err(End::Halted)
+            }
             Ok(()) if is_late => Err(End::Error(Error::Interrupted)),
-            Ok(()) => Ok(()),
+            Ok(()) => {
+                self.now.glimpse.take().map_or(Ok(()), |(key, is_own)| self.look_again(key, is_own))
+            }
+        }
+    }
+
+    /// Tells a key that is lost for good from one that was absent for a moment.
+    fn look_again(&mut self, key: Key, of_its_own_add: bool) -> Play {
+        let name = key.brief();
+        self.play([Op::Has(key).times(1)])?;
+        let message = match of_its_own_add {
+            true => format!("a thread does not find key {name}, which it has added"),
+            false => {
+                format!("held key {name} is absent for a moment while threads run, and then back")
+            }
+        };
+        self.fail(Class::Glimpse { of_its_own_add }, message);
+        Ok(())
+    }
+
+    /// At the last op that was answered, unless the case has failed in this way before.
+    fn fail(&mut self, class: Class, message: String) {
+        let Current { played, outcomes, refused, failures, .. } = &mut self.now;
+        if failures.iter().all(|earlier| earlier.class != class) {
+            let (case, detail) = (played.prefix(outcomes.len() as u64), Detail::Message(message));
+            failures.push(Failure { case, refused: refused.clone(), class, detail });
         }
     }
 
@@ -201,7 +293,7 @@ impl<'a> Held<'a> {
         self.send()?;
         let Current { played, outcomes, refused, failures, .. } = &mut self.now;
         let rate = Rate::is_sampled_by(played)
-            .then(|| Rate::of(played, outcomes, self.hello.keys))
+            .then(|| Rate::of(played, outcomes, self.hello.keys, self.hello.grows))
             .flatten();
         let excess = rate.as_ref().and_then(|rate| rate.failure(played, outcomes, refused));
         let refusal = refusal::early(played, refused, self.hello.keys, self.size_is_named);
@@ -224,6 +316,7 @@ impl<'a> Held<'a> {
             let detail = Detail::Message(format!("held key {key} is reported absent"));
             Failure { case, refused, class: Class::Loss(role), detail }
         });
+        failures.retain(|other| loss.is_none() || !matches!(other.class, Class::Glimpse { .. }));
         let failures: Vec<_> = loss.into_iter().chain(failures.drain(..)).collect();
         match ended {
             Err(End::Error(error))
@@ -257,6 +350,11 @@ impl<'a> Held<'a> {
 
     pub fn refusals(&self) -> usize {
         self.now.refused.len()
+    }
+
+    /// In any way but a lost key.
+    pub fn has_failed(&self) -> bool {
+        !self.now.failures.is_empty()
     }
 
     pub fn has_lost_a_key(&self) -> bool {

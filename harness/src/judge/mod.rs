@@ -1,9 +1,11 @@
 //! Runs a case on a subject, and rules on what it did.
 //!
 //! [`Lockstep`] compares every result and counter with the oracle's. [`Held`] knows only which keys
-//! a filter should hold, so it suits one with its own hashing.
+//! a filter should hold, so it suits one with its own hashing. [`Counted`] asks the same of keys that
+//! come from a counter, and are too many to list.
 
 mod chance;
+mod counted;
 mod evidence;
 mod expected;
 mod held;
@@ -13,7 +15,9 @@ mod rate;
 mod refusal;
 mod symptom;
 mod table;
+mod threads;
 
+pub(crate) use counted::{Counted, Timing};
 pub(crate) use evidence::{Change, Evidence};
 pub(crate) use expected::Expected;
 pub(crate) use held::{End, Held, Play};
@@ -22,10 +26,11 @@ pub(crate) use model::Model;
 pub use rate::Rate;
 pub(crate) use rate::{LEAST_CAPACITY, LEAST_SAMPLE, rated_load};
 pub(crate) use symptom::Symptom;
+pub(crate) use threads::Overlap;
 
 use crate::error::Result;
-use crate::spec::{Case, Key, Kind, Op, Role};
-use crate::subject::{Driver, Stop};
+use crate::spec::{Case, Key, Kind, Op, Role, Verb};
+use crate::subject::{Driver, Stop, Subject};
 
 pub(crate) trait Judge {
     fn judge(&mut self, case: &Case) -> Result<Ruling>;
@@ -34,6 +39,23 @@ pub(crate) trait Judge {
     fn ops(&self) -> u64;
 
     fn driver(&mut self) -> &mut dyn Driver;
+}
+
+/// The judge of a case that is run once, from its file.
+pub(crate) fn judge_for<'a>(
+    subject: &'a Subject,
+    case: &Case,
+    is_black_box: bool,
+) -> Box<dyn Judge + 'a> {
+    if case.is_bulk() {
+        Box::new(Counted::new(subject))
+    } else if is_black_box {
+        let mut held = Held::new(subject);
+        held.size_is_named = true;
+        Box::new(held)
+    } else {
+        Box::new(Lockstep::thorough(subject))
+    }
 }
 
 #[must_use = "a failure must not be dropped"]
@@ -61,6 +83,11 @@ pub(crate) enum Class {
     Divergence(Symptom),
     /// With the least ordinary op in the case.
     Loss(Role),
+    /// A held key is absent while threads run, and no key is seen to be gone afterwards.
+    Glimpse {
+        of_its_own_add: bool,
+    },
+    LoadRefused,
     FalsePositives,
     EarlyRefusal,
     /// With the signature of the message.
@@ -79,7 +106,8 @@ impl Class {
         match self {
             Class::Divergence(_) => Kind::Divergence,
             Class::Loss(Role::AbsentRemove) => Kind::AbsentRemove,
-            Class::Loss(_) => Kind::LostKey,
+            Class::Loss(_) | Class::Glimpse { .. } => Kind::LostKey,
+            Class::LoadRefused => Kind::LoadRefused,
             Class::FalsePositives => Kind::FalsePositives,
             Class::EarlyRefusal => Kind::EarlyRefusal,
             Class::Halt(kind, _) => *kind,
@@ -121,6 +149,11 @@ impl Failure {
         };
         let class = Class::Halt(halt.kind, halt.signature(case.last_op().map_or(&[], Op::keys)));
         Ok(Failure { case, refused, class, detail: Detail::Message(halt.message) })
+    }
+
+    /// Whether a key went missing in a case that has threads.
+    pub fn may_be_a_race(&self) -> bool {
+        self.class.kind() == Kind::LostKey && self.case.uses(Verb::Parallel)
     }
 
     /// The key of a loss.

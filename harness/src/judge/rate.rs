@@ -4,7 +4,7 @@
 //! case has not asked about before. So the keys are new or removed, and none was picked for its answer.
 
 use super::{Class, Detail, Failure, chance};
-use crate::spec::{Case, Holdings, KeyType, Outcome, Role, Setup, Size, Verb, Verbs};
+use crate::spec::{Case, Effect, Holdings, KeyType, Outcome, Role, Setup, Size, Verb, Verbs};
 use crate::text::{counted, percent, thousands};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
@@ -94,7 +94,47 @@ impl Rate {
             .find(|&n| chance::at_least(n, self.lookups, self.line()) < FALSE_ALARM)
     }
 
-    fn counted(self, positives: u64, lookups: u64) -> Rate {
+    /// Of a filter that has only been filled.
+    pub(crate) fn unmeasured(setup: Setup, held: u64) -> Rate {
+        let (keys, churned, removed, after, lookups, positives, measured, low) = Default::default();
+        Rate {
+            setup,
+            keys,
+            churned,
+            removed,
+            after,
+            held,
+            lookups,
+            positives,
+            measured,
+            low,
+            high: 1.0,
+            promised: setup.size.rate(),
+        }
+    }
+
+    /// Whether it is over the line beyond doubt, or so far beyond that other luck would show it too.
+    pub(crate) fn is_too_high(&self, amply: bool) -> bool {
+        chance::at_least(self.positives, self.lookups, self.line())
+            < if amply { AMPLE } else { FALSE_ALARM }
+    }
+
+    /// Whether the whole of its interval is under the line.
+    pub(crate) fn is_low_enough(&self) -> bool {
+        self.high < self.line()
+    }
+
+    /// About how many lookups would decide, if the rate is as measured, or as promised where it was not.
+    pub(crate) fn lookups_to_decide(&self) -> Option<u64> {
+        let rate = Some(self.measured).filter(|_| self.positives > 0).or(self.promised)?;
+        let doubled = (0..50).map(|doublings| (LEAST_SAMPLE as u64) << doublings);
+        doubled.filter(|&lookups| lookups > self.lookups).find(|&lookups| {
+            let then = self.clone().counted((rate * lookups as f64).round() as u64, lookups);
+            then.is_low_enough() || then.is_too_high(false)
+        })
+    }
+
+    pub(crate) fn counted(self, positives: u64, lookups: u64) -> Rate {
         let (measured, (low, high)) =
             (positives as f64 / lookups as f64, chance::interval(positives, lookups));
         Rate { positives, lookups, measured, low, high, ..self }
@@ -107,17 +147,26 @@ impl Rate {
     }
 
     /// The rate in the case's sample. `None` if it has none, or has ever been past its load or held a key twice.
-    pub(crate) fn of(case: &Case, outcomes: &[Outcome], keys: KeyType) -> Option<Rate> {
+    pub(crate) fn of(
+        case: &Case,
+        outcomes: &[Outcome],
+        keys: KeyType,
+        grows: bool,
+    ) -> Option<Rate> {
         let (mut holdings, mut asked, mut gone) =
             (Holdings::default(), HashSet::default(), HashSet::default());
         let (mut sample, mut changed_by) = (Vec::new(), Verbs::default());
         for (op, &outcome) in case.ops().zip(outcomes) {
+            // After a clear it is as good as new, whatever it has been through.
+            if op.verb().row().effect == Effect::Clears {
+                gone.extend(std::mem::take(&mut holdings).keys().keys().cloned());
+            }
             match (holdings.record(op, outcome), op.key()) {
                 (Role::Lookup, Some(key)) if holdings.copies(key) == 0 && asked.insert(key) => {
                     sample.push((key, outcome));
                     continue;
                 }
-                (Role::Remove, Some(key)) => _ = gone.insert(key),
+                (Role::Remove, Some(key)) => _ = gone.insert(key.clone()),
                 (Role::RefusedAdd, Some(key)) => _ = asked.insert(key),
                 (Role::Optional(verb), _) => changed_by.set(verb, verb.changes_the_filter()),
                 _ => {}
@@ -127,22 +176,14 @@ impl Rate {
         let most = |count: usize| count * 2 > sample.len();
         // An integer counts as already hashed, so a filter owes its rate only to items that look it.
         let is_fair = holdings.most_copies <= 1
-            && holdings.most_keys <= rated_load(case.setup.size)
+            && (grows || holdings.most_keys <= rated_load(case.setup.size))
             && (keys == KeyType::Text
                 || most(sample.iter().filter(|(key, _)| key.looks_hashed()).count()));
         let rate = Rate {
-            setup: case.setup,
-            keys: String::new(),
             churned: !gone.is_empty(),
-            removed: most(sample.iter().filter(|(key, _)| gone.contains(key)).count()),
+            removed: most(sample.iter().filter(|(key, _)| gone.contains(*key)).count()),
             after: changed_by.iter().map(|verb| verb.name().into()).collect(),
-            held: holdings.load() as u64,
-            lookups: 0,
-            positives: 0,
-            measured: 0.0,
-            low: 0.0,
-            high: 1.0,
-            promised: case.setup.size.rate(),
+            ..Rate::unmeasured(case.setup, holdings.load() as u64)
         };
         let positives = sample.iter().filter(|(_, said)| *said == Outcome::Yes).count();
         (is_fair && sample.len() >= LEAST_SAMPLE)
@@ -164,7 +205,7 @@ impl Rate {
                 .count() as u64
         };
         let chance = |lookups| chance::at_least(positives(lookups), lookups, self.line());
-        (chance(self.lookups) < FALSE_ALARM).then(|| {
+        self.is_too_high(false).then(|| {
             let cuts = (0..).map(|doublings| (LEAST_SAMPLE as u64) << doublings);
             let lookups =
                 cuts.take_while(|&cut| cut < self.lookups).find(|&cut| chance(cut) < AMPLE);

@@ -31,16 +31,20 @@ pub(super) fn early(
         && holdings.most_copies <= 1
         && holdings.most_keys <= capacity
         && holdings.load() * 2 < capacity;
-    let (held, capacity) = (counted(holdings.load() as u64, "key"), thousands(capacity as u64));
-    let detail = Detail::Message(format!(
-        "it refuses a new key while it holds {held}, at a capacity of {capacity}"
-    ));
+    let detail = detail(holdings.load() as u64, capacity as u64);
     is_early.then(|| Failure {
         case,
         refused: refused[..1].into(),
         class: Class::EarlyRefusal,
         detail,
     })
+}
+
+pub(super) fn detail(held: u64, capacity: u64) -> Detail {
+    let (held, capacity) = (counted(held, "key"), thousands(capacity));
+    Detail::Message(format!(
+        "it refuses a new key while it holds {held}, at a capacity of {capacity}"
+    ))
 }
 
 #[cfg(test)]

@@ -83,6 +83,7 @@ pub(crate) fn trim(judge: &mut dyn Judge, failure: Failure, effort: Effort) -> R
         Minimiser::drop_keys,
         Minimiser::reduce_repeats,
         Minimiser::drop_steps,
+        Minimiser::shorten_lists,
         Minimiser::merge_keys,
     ])
 }
@@ -101,6 +102,7 @@ pub(crate) fn polish(
         |this| this.drop_keys(),
         |this| this.reduce_repeats(),
         |this| this.drop_steps(),
+        |this| this.shorten_lists(),
         |this| this.merge_keys(),
         |this| this.reorder(),
         |this| this.shrink_size(),

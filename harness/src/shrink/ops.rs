@@ -1,7 +1,7 @@
 //! Passes that take ops away, or put them in order. They suit any subject.
 
 use super::{Minimiser, Pass};
-use crate::spec::{Case, Key, Step, Verb};
+use crate::spec::{Case, Key, Op, Step, Takes, Verb};
 use foldhash::HashSet;
 
 /// Passes that try every pair run only on cases with no more steps than this.
@@ -59,6 +59,23 @@ impl Minimiser<'_> {
             width = (width / 2).min(self.case().steps.len() / 2).max(usize::from(width > 1));
         }
         Ok(())
+    }
+
+    /// Takes single keys out of short lists, which is how a list loses a repeat.
+    pub(super) fn shorten_lists(&mut self) -> Pass {
+        let case = self.case().clone();
+        let is_short_list =
+            |op: &Op| op.verb().row().takes == Takes::Keys && op.keys().len() <= FEW;
+        let lists = case.steps.iter().enumerate().filter(|(_, step)| is_short_list(&step.op));
+        let places =
+            lists.flat_map(|(at, step)| (0..step.op.keys().len()).map(move |key| (at, key)));
+        let shorter = places.map(|(at, key)| {
+            let (mut steps, mut keys) = (case.steps.clone(), case.steps[at].op.keys().to_vec());
+            keys.remove(key);
+            steps[at].op = Op::new(steps[at].op.verb(), &keys);
+            case.with_steps(steps)
+        });
+        self.attempt_any(shorter).map(drop)
     }
 
     /// Lowers one step's count, or two together, as an add and the remove that undoes it.

@@ -64,6 +64,11 @@ impl Case {
         self.steps.iter().any(|step| step.op.verb() == verb)
     }
 
+    /// Whether its keys come from a counter.
+    pub fn is_bulk(&self) -> bool {
+        self.steps.first().is_some_and(|step| step.op.verb() == Verb::Bulk)
+    }
+
     /// The first `length` ops.
     pub fn prefix(&self, length: u64) -> Case {
         let mut left = length;

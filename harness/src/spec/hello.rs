@@ -1,7 +1,7 @@
 //! What a subject says about itself.
 
 use super::{Case, Holdings, Op, Outcome, Verb, Verbs};
-use bloomcheck_oracle::Sizing;
+use bloomcheck_oracle::{Family, Sizing};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -15,15 +15,33 @@ pub(crate) struct Hello {
     pub sizing: Sizing,
     #[serde(default)]
     pub keys: KeyType,
+    #[serde(default)]
+    pub family: Family,
+    #[serde(default)]
+    pub grows: bool,
     #[serde(default = "yes")]
     pub duplicates: bool,
     #[serde(default = "yes")]
     pub remove_absent: bool,
     #[serde(default)]
     ops: Vec<Declared>,
+    /// Whether it has processes that can be replaced, and whether it is a pair. It says neither itself.
+    #[serde(skip)]
+    pub restarts: bool,
+    #[serde(skip)]
+    pub pairing: Option<Pairing>,
     /// Fields from a later release, or misspelt ones.
     #[serde(flatten)]
     unknown: serde_json::Map<String, Value>,
+}
+
+/// How two subjects are run as one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pairing {
+    /// One can save, and the other load.
+    pub transfers: bool,
+    /// Both get every op, and must answer alike.
+    pub is_exact: bool,
 }
 
 fn yes() -> bool {
@@ -55,6 +73,10 @@ impl Hello {
             name,
             sizing,
             keys: KeyType::Text,
+            family: Family::Deletable,
+            grows: false,
+            restarts: false,
+            pairing: None,
             duplicates: true,
             remove_absent: true,
             ops: ops.into_iter().map(Declared::Known).collect(),
@@ -63,7 +85,20 @@ impl Hello {
     }
 
     pub fn has(&self, verb: Verb) -> bool {
-        !verb.is_optional() || self.ops.contains(&Declared::Known(verb))
+        let declares = |verb| self.ops.contains(&Declared::Known(verb));
+        match (verb, self.family) {
+            (Verb::Has, _) => true,
+            (Verb::Add, family) => family != Family::Static,
+            (Verb::Remove, family) => family == Family::Deletable,
+            (Verb::Build, family) => family == Family::Static,
+            // Each would need an add afterwards, or a second build.
+            (Verb::Merge | Verb::Clear | Verb::Parallel | Verb::Join, Family::Static) => false,
+            (Verb::Restart, _) => declares(Verb::Save) && self.restarts,
+            (Verb::Transfer, _) => self.pairing.is_some_and(|pairing| pairing.transfers),
+            (Verb::Load, _) => declares(Verb::Save),
+            (Verb::Join, _) => declares(Verb::Parallel),
+            _ => declares(verb),
+        }
     }
 
     /// Those that it may be sent.
@@ -88,20 +123,28 @@ impl Hello {
                 "ops[{index}]: the subject takes integer items, and {key} is not one"
             ));
         }
-        let verb = case.steps.iter().map(|step| step.op.verb()).find(|&verb| !self.has(verb))?;
-        Some(format!("the subject has no `{}`", verb.name()))
+        let needed = |op: &Op| if let Op::Bulk(bulk) = op { bulk.verb } else { op.verb() };
+        Some(
+            match case.steps.iter().map(|step| needed(&step.op)).find(|&verb| !self.has(verb))? {
+                Verb::Restart if self.has(Verb::Save) => "a restart needs an adapter".into(),
+                Verb::Transfer => "a transfer needs `--from` and `--to`".into(),
+                verb => format!("the subject has no `{}`", verb.name()),
+            },
+        )
     }
 
     /// An oracle's case without the adds and removes that the library forbids. `None` if it has none.
     pub fn allowed_part(&self, case: &Case) -> Option<Case> {
-        if self.duplicates && self.remove_absent {
+        if self.duplicates && self.remove_absent && self.has(Verb::Remove) {
             return None;
         }
         let mut holdings = Holdings::default();
         let allowed = case.with_ops(case.ops().cloned().filter(|op| {
             let is_allowed = match op {
                 Op::Add(key) => self.duplicates || holdings.copies(key) == 0,
-                Op::Remove(key) => self.remove_absent || holdings.copies(key) > 0,
+                Op::Remove(key) => {
+                    self.has(Verb::Remove) && (self.remove_absent || holdings.copies(key) > 0)
+                }
                 _ => true,
             };
             is_allowed.then(|| holdings.record(op, Outcome::Done)).is_some()

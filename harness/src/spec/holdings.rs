@@ -4,7 +4,8 @@
 //! only if it is fair whatever the results that are still on their way. Code that only follows a
 //! finished case records its ops without admitting them.
 
-use super::{Case, Effect, Key, Op, Outcome, Rules, Step, Verb};
+use super::threads::Threads;
+use super::{Case, Effect, Key, Op, Outcome, Rules, Step, Takes, Verb};
 use foldhash::HashSet;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -14,6 +15,7 @@ use indexmap::IndexMap;
 pub(crate) enum Role {
     #[default]
     Lookup,
+    Build,
     Add,
     Remove,
     RefusedAdd,
@@ -51,6 +53,15 @@ pub(crate) struct Holdings {
     just_asked: Option<Key>,
     last_outcome: Option<Outcome>,
     on_the_way: u64,
+    has_begun: bool,
+    /// A static filter has its keys.
+    is_built: bool,
+    /// While threads are being admitted.
+    threads: Option<Threads>,
+    /// While threads are being recorded: the latest one's own copies, and those of earlier ones,
+    /// which it cannot count on.
+    own: Option<Vec<Key>>,
+    unjoined: Vec<Key>,
     /// The most keys, and the most copies of one, that have been held at once.
     pub most_keys: usize,
     pub most_copies: u32,
@@ -84,6 +95,9 @@ impl Holdings {
 
     #[inline]
     pub fn admit(&mut self, step: &Step, rules: &Rules) -> Admission {
+        if self.threads.is_some() || step.op.verb().row().takes == Takes::Threads {
+            return self.admit_among_threads(&step.op, rules);
+        }
         let admission = self.rule_on(step, rules);
         let (op, times) = match &admission {
             Admission::Run(times) => (&step.op, *times),
@@ -100,12 +114,45 @@ impl Holdings {
                     held.into_iter().for_each(|copies| copies.removes_on_the_way += times);
                     self.removed.extend((!rules.returns).then(|| key.clone()));
                 }
-                Effect::Keeps | Effect::Reads => {}
+                Effect::Clears | Effect::Keeps | Effect::Reads => {}
             }
         }
+        if effect == Effect::Clears {
+            self.clear();
+        }
+        self.has_begun = true;
         self.just_asked = if let Op::Has(key) = op { Some(key.clone()) } else { None };
         self.on_the_way += u64::from(times);
         admission
+    }
+
+    /// Whether threads have been admitted, and not joined yet.
+    pub fn awaits_a_join(&self) -> bool {
+        self.threads.is_some()
+    }
+
+    /// Whether the last op recorded was a thread's, and if so whether that has its own copy of the key.
+    pub fn thread_owns(&self, key: &Key) -> Option<bool> {
+        self.own.as_ref().map(|own| own.contains(key))
+    }
+
+    fn admit_among_threads(&mut self, op: &Op, rules: &Rules) -> Admission {
+        let is_held = op.key().is_some_and(|key| self.copies(key) > 0);
+        let is_fair = match (op.verb(), &mut self.threads) {
+            (verb, _) if !rules.verbs.contains(verb) => false,
+            (Verb::Parallel, None) if self.on_the_way > 0 => return Admission::Wait,
+            (Verb::Parallel, threads) => {
+                threads.get_or_insert_default().begin_another();
+                true
+            }
+            (Verb::Join, threads) => threads.take().is_some(),
+            (Verb::Add | Verb::Remove | Verb::Has, Some(threads)) => {
+                threads.admit(op, self.load, is_held, rules)
+            }
+            _ => return Admission::Wait,
+        };
+        (self.has_begun, self.just_asked) = (true, None);
+        if is_fair { Admission::Run(1) } else { Admission::LeaveOut }
     }
 
     #[inline]
@@ -116,6 +163,15 @@ impl Holdings {
         match (op.verb().row().effect, op.key()) {
             _ if !rules.verbs.contains(op.verb()) => Admission::LeaveOut,
             (_, Some(key)) if !rules.odd_keys && !key.is_plain() => Admission::LeaveOut,
+            _ if matches!(op.verb(), Verb::Build | Verb::Load) => match op {
+                _ if self.has_begun => Admission::LeaveOut,
+                Op::Load(_) => run(1),
+                _ => Admission::Part(self.part_that_fits(op, rules)),
+            },
+            _ if rules.verbs.contains(Verb::Build) && !self.is_built => wait_or_leave_out(waiting),
+            (_, None) if op.verb() == Verb::Bulk => Admission::LeaveOut,
+            (Effect::Clears, _) if waiting => Admission::Wait,
+            (Effect::Clears, _) => run(1),
             (Effect::Keeps | Effect::Reads, _) => run(*times),
             (Effect::Adds, _) if rules.allows_any_add() => run(*times),
             (Effect::Adds, Some(key)) => match self.room_for(key, rules) {
@@ -174,7 +230,10 @@ impl Holdings {
     pub fn record(&mut self, op: &Op, outcome: Outcome) -> Role {
         self.last_outcome = Some(outcome);
         self.on_the_way = self.on_the_way.saturating_sub(1);
-        let (effect, mut was_held) = (op.verb().row().effect, true);
+        let (mut effect, mut was_held) = (op.verb().row().effect, true);
+        if self.own.is_some() || op.verb() == Verb::Parallel {
+            effect = self.record_among_threads(op, outcome);
+        }
         for key in op.keys() {
             match effect {
                 Effect::Adds => self.change(key, |copies| {
@@ -187,8 +246,11 @@ impl Holdings {
                     was_held = copies.held > 0;
                     copies.held = copies.held.saturating_sub(1);
                 }),
-                Effect::Keeps | Effect::Reads => {}
+                Effect::Clears | Effect::Keeps | Effect::Reads => {}
             }
+        }
+        if effect == Effect::Clears {
+            self.clear();
         }
         match op {
             Op::Has(_) => Role::Lookup,
@@ -196,8 +258,49 @@ impl Holdings {
             Op::Add(_) => Role::Add,
             Op::Remove(_) if was_held => Role::Remove,
             Op::Remove(_) => Role::AbsentRemove,
-            Op::Optional(verb, _) => Role::Optional(*verb),
+            _ => {
+                self.is_built |= effect == Effect::Adds && outcome != Outcome::Refused;
+                match op.verb() {
+                    Verb::Build => Role::Build,
+                    Verb::Join => Role::Optional(Verb::Parallel),
+                    verb => Role::Optional(verb),
+                }
+            }
         }
+    }
+
+    /// What the op does to the keys that its thread can count on.
+    fn record_among_threads(&mut self, op: &Op, outcome: Outcome) -> Effect {
+        let own = self.own.get_or_insert_default();
+        match op {
+            Op::Add(key) => own.extend((outcome != Outcome::Refused).then(|| key.clone())),
+            Op::Remove(key) => match own.iter().rposition(|own| own == key) {
+                Some(place) if outcome != Outcome::Skipped => _ = own.swap_remove(place),
+                _ => return Effect::Reads,
+            },
+            Op::Has(_) => {}
+            _ => {
+                for key in std::mem::take(own) {
+                    self.change(&key, |copies| copies.held -= 1);
+                    self.unjoined.push(key);
+                }
+                if op.verb() != Verb::Parallel {
+                    self.own = None;
+                    for key in std::mem::take(&mut self.unjoined) {
+                        self.change(&key, |copies| copies.held += 1);
+                    }
+                }
+            }
+        }
+        op.verb().row().effect
+    }
+
+    fn clear(&mut self) {
+        self.copies.retain(|_, copies| {
+            copies.held = 0;
+            *copies != Copies::default()
+        });
+        self.load = 0;
     }
 
     fn entry(&mut self, key: &Key) -> &mut Copies {

@@ -8,7 +8,7 @@ use std::fmt;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Kind {
-    /// A result or a counter differs from the oracle's.
+    /// A result or a counter differs from the oracle's, or from the other filter's.
     Divergence,
     /// A held key is reported absent, though only held keys were removed.
     LostKey,
@@ -24,6 +24,8 @@ pub enum Kind {
     Memory,
     /// Given distinct keys, it refuses one while it holds under half of its capacity.
     EarlyRefusal,
+    /// It refuses bytes that were saved for it.
+    LoadRefused,
 }
 
 /// Why a key was lost.
@@ -47,6 +49,16 @@ pub enum Cause {
     Compact,
     /// Not established.
     Unknown,
+    /// The key was added after a clear.
+    Clear,
+    /// The key was in the list of a build that went through.
+    Build,
+    /// The key survives a save and load in one process, and not in two.
+    Restart,
+    /// One filter saved it, and another loaded it without complaint.
+    Transfer,
+    /// The same ops lose nothing on one thread.
+    Race,
 }
 
 /// As it is written in JSON, such as `lost-key`.

@@ -1,6 +1,6 @@
 //! An op with its keys, and how it is written.
 
-use super::{Key, MAX_OPS, Takes, Verb};
+use super::{Bulk, Key, MAX_OPS, MAX_THREADS, Snapshot, Takes, Verb};
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, IgnoredAny, SeqAccess, Visitor};
 use serde_json::Value;
@@ -17,6 +17,8 @@ pub(crate) enum Op {
     Has(Key),
     /// With as many keys as its verb takes.
     Optional(Verb, Arc<[Key]>),
+    Load(Arc<Snapshot>),
+    Bulk(Arc<Bulk>),
 }
 
 /// An op, run one or more times in a row.
@@ -40,12 +42,19 @@ impl Op {
         Op::new(Verb::Positions, std::slice::from_ref(key))
     }
 
+    pub fn load(bytes: Arc<[u8]>, keys: Vec<Key>) -> Op {
+        Op::Load(Arc::new(Snapshot { bytes, keys }))
+    }
+
+    #[inline]
     pub fn verb(&self) -> Verb {
         match self {
             Op::Add(_) => Verb::Add,
             Op::Remove(_) => Verb::Remove,
             Op::Has(_) => Verb::Has,
             Op::Optional(verb, _) => *verb,
+            Op::Load(_) => Verb::Load,
+            Op::Bulk(_) => Verb::Bulk,
         }
     }
 
@@ -53,7 +62,7 @@ impl Op {
     pub fn key(&self) -> Option<&Key> {
         match self {
             Op::Add(key) | Op::Remove(key) | Op::Has(key) => Some(key),
-            Op::Optional(..) => None,
+            _ => None,
         }
     }
 
@@ -61,6 +70,8 @@ impl Op {
         match self {
             Op::Add(key) | Op::Remove(key) | Op::Has(key) => std::slice::from_ref(key),
             Op::Optional(_, keys) => keys,
+            Op::Load(snapshot) => &snapshot.keys,
+            Op::Bulk(_) => &[],
         }
     }
 
@@ -70,35 +81,54 @@ impl Op {
 
     /// `None` if `rename` drops the op's one key. An op on a list stays, with the keys that are left.
     pub fn map_keys(&self, mut rename: impl FnMut(&Key) -> Option<Key>) -> Option<Op> {
-        Some(match self.verb().row().takes {
-            Takes::Key => Op::new(self.verb(), &[rename(&self.keys()[0])?]),
+        Some(match (self.verb().row().takes, self) {
+            (Takes::Key, _) => Op::new(self.verb(), &[rename(&self.keys()[0])?]),
+            // Saved bytes hold the keys that they hold, by the names that they had.
+            (_, Op::Load(_) | Op::Bulk(_)) => self.clone(),
             _ => Op::Optional(self.verb(), self.keys().iter().filter_map(rename).collect()),
         })
     }
 
     /// Reads what follows the op's name in a JSON array.
     pub fn read<'de, A: SeqAccess<'de>>(name: &str, rest: &mut A) -> Result<Op, A::Error> {
-        let verb: Verb = name.parse().map_err(|_| {
-            let names: Vec<_> = Verb::ALL.iter().map(|verb| verb.name()).collect();
-            A::Error::custom(format!("unknown op {name:?}; the ops are {}", names.join(", ")))
-        })?;
+        let verb =
+            name.parse::<Verb>().ok().filter(|&verb| verb != Verb::Join).ok_or_else(|| {
+                let written = Verb::ALL.iter().filter(|&&verb| verb != Verb::Join);
+                let names: Vec<_> = written.map(|verb| verb.name()).collect();
+                A::Error::custom(format!("unknown op {name:?}; the ops are {}", names.join(", ")))
+            })?;
         let missing = || A::Error::custom(format!("`{}` lacks its key", verb.name()));
         Ok(match verb.row().takes {
             Takes::Nothing => Op::new(verb, &[]),
             Takes::Key => Op::new(verb, &[rest.next_element()?.ok_or_else(missing)?]),
             Takes::Keys => Op::new(verb, &rest.next_element::<Vec<_>>()?.ok_or_else(missing)?),
+            Takes::Snapshot => {
+                let base64: String = rest
+                    .next_element()?
+                    .ok_or_else(|| A::Error::custom("`load` lacks its bytes"))?;
+                let bytes = Snapshot::decode(&base64).map_err(A::Error::custom)?;
+                Op::load(bytes, rest.next_element()?.unwrap_or_default())
+            }
+            Takes::Range => Op::Bulk(Bulk::read(rest)?.into()),
+            Takes::Threads => return Err(A::Error::custom("threads cannot begin here")),
         })
     }
 
     /// The op as JSON, with keys as strings if asked.
     pub fn to_json(&self, as_text: bool) -> Vec<Value> {
-        let json =
-            |key: &Key| if as_text { key.to_string().into() } else { serde_json::json!(key) };
-        let argument = match self.verb().row().takes {
-            Takes::Keys => Some(self.keys().iter().map(json).collect()),
-            _ => self.keys().first().map(json),
+        let json = |key: &Key| -> Value {
+            if as_text { key.to_string().into() } else { serde_json::json!(key) }
         };
-        [self.verb().name().into()].into_iter().chain(argument).collect()
+        let list = || -> Value { self.keys().iter().map(json).collect() };
+        let arguments = match (self, self.verb().row().takes) {
+            (Op::Load(snapshot), _) => vec![Snapshot::encode(&snapshot.bytes).into(), list()],
+            (Op::Bulk(bulk), _) => {
+                vec![bulk.verb.name().into(), bulk.first.into(), bulk.count.into()]
+            }
+            (_, Takes::Keys) => vec![list()],
+            _ => self.keys().iter().map(json).collect(),
+        };
+        [self.verb().name().into()].into_iter().chain(arguments).collect()
     }
 }
 
@@ -107,11 +137,14 @@ impl fmt::Display for Op {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let shown: Vec<_> = self.keys().iter().take(KEYS_SHOWN).map(Key::brief).collect();
         let (verb, keys) = (self.verb().name(), shown.join(", "));
+        if let Op::Bulk(bulk) = self {
+            return bulk.fmt(f);
+        }
         match (self.verb().row().takes, self.keys().len() - shown.len()) {
-            (Takes::Nothing, _) => write!(f, "{verb}"),
+            (Takes::Nothing | Takes::Threads, _) => write!(f, "{verb}"),
             (Takes::Key, _) => write!(f, "{verb} {keys}"),
-            (Takes::Keys, 0) => write!(f, "{verb} [{keys}]"),
-            (Takes::Keys, more) => write!(f, "{verb} [{keys} and {more} more]"),
+            (_, 0) => write!(f, "{verb} [{keys}]"),
+            (_, more) => write!(f, "{verb} [{keys} and {more} more]"),
         }
     }
 }
@@ -132,24 +165,57 @@ pub(crate) fn push_step(steps: &mut Vec<Step>, step: Step) {
     }
 }
 
+/// One entry in a list of ops.
+pub(crate) enum Written {
+    Step(Step),
+    /// The steps of each thread.
+    Parallel(Vec<Vec<Step>>),
+}
+
+impl Written {
+    /// Reads what follows `parallel` in a JSON array.
+    pub fn threads<'de, A: SeqAccess<'de>>(rest: &mut A) -> Result<Vec<Vec<Step>>, A::Error> {
+        let threads: Vec<Vec<Step>> = rest.next_element()?.unwrap_or_default();
+        let is_plain = threads.iter().flatten().all(|step| step.op.key().is_some());
+        match is_plain && (1..=MAX_THREADS).contains(&threads.len()) {
+            true => Ok(threads),
+            false => Err(A::Error::custom(format!(
+                "`parallel` takes 1 to {MAX_THREADS} lists of add, remove and has"
+            ))),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Written {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Written, D::Error> {
+        input.deserialize_seq(StepVisitor)
+    }
+}
+
 impl<'de> Deserialize<'de> for Step {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Step, D::Error> {
-        input.deserialize_seq(StepVisitor)
+        match Written::deserialize(input)? {
+            Written::Step(step) => Ok(step),
+            Written::Parallel(_) => Err(D::Error::custom("threads cannot begin here")),
+        }
     }
 }
 
 struct StepVisitor;
 
 impl<'de> Visitor<'de> for StepVisitor {
-    type Value = Step;
+    type Value = Written;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(r#"an op such as ["add", 7] or ["add", 7, 3]"#)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Step, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Written, A::Error> {
         let name: String =
             parts.next_element()?.ok_or_else(|| A::Error::custom("the op is empty"))?;
+        if name.parse() == Ok(Verb::Parallel) {
+            return Written::threads(&mut parts).map(Written::Parallel);
+        }
         let op = Op::read(&name, &mut parts)?;
         let count: Value = parts.next_element()?.unwrap_or(1.into());
         let Some(times @ 1..=MAX_OPS) = count.as_u64() else {
@@ -158,7 +224,7 @@ impl<'de> Visitor<'de> for StepVisitor {
             )));
         };
         match parts.next_element::<IgnoredAny>()? {
-            None => Ok(op.times(times as u32)),
+            None => Ok(Written::Step(op.times(times as u32))),
             Some(_) => Err(A::Error::custom(format!("`{name}` has too many elements"))),
         }
     }

@@ -34,7 +34,7 @@ impl Rules {
     pub fn of(hello: &Hello) -> Rules {
         Rules {
             verbs: hello.verbs(),
-            absent_removes: hello.remove_absent,
+            absent_removes: hello.remove_absent && hello.has(Verb::Remove),
             odd_keys: true,
             returns: true,
             most_copies: if hello.duplicates { u32::MAX } else { 1 },
@@ -81,7 +81,8 @@ impl Feature {
         // A refused add shows that the filter was as full as it gets.
         let load = if refused.is_empty() { holdings.most_keys } else { usize::MAX };
         let capacity = case.setup.size.capacity();
-        let optional = Verb::ALL.iter().rev().filter(|verb| verb.is_optional());
+        let optional =
+            Verb::ALL.iter().rev().filter(|verb| verb.fits_anywhere() || **verb == Verb::Parallel);
         let features = optional.map(|&verb| (case.uses(verb), Feature::Uses(verb))).chain([
             (absent_remove, Feature::AbsentRemove),
             (case.keys().iter().any(|key| !key.is_plain()), Feature::OddKey),

@@ -1,5 +1,6 @@
 //! How a case's filter is built.
 
+use super::MAX_BULK;
 use bloomcheck_oracle::{Overflow, Params, Policy, Removal, Repeats, Sizing};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -44,6 +45,23 @@ pub(crate) struct SetupFields {
 impl Size {
     /// The same size, or why it is past the limits.
     pub fn checked(self) -> Result<Size, String> {
+        self.within(1, MAX_CAPACITY)
+    }
+
+    /// The same, under the wider limits of a list that may be empty or of keys from a counter.
+    pub fn checked_for_bulk(self) -> Result<Size, String> {
+        self.within(0, MAX_BULK.try_into().unwrap_or(usize::MAX))
+    }
+
+    pub fn with_capacity(self, capacity: usize) -> Size {
+        match self {
+            Size::Shape { .. } => self,
+            Size::Capacity { .. } => Size::Capacity { capacity },
+            Size::Rate { rate, .. } => Size::Rate { capacity, rate },
+        }
+    }
+
+    fn within(self, least_keys: usize, most_keys: usize) -> Result<Size, String> {
         let within = |name, value, low, high| match (low..=high).contains(&value) {
             true => Ok(self),
             false => Err(format!("{name} is {value}, but must be from {low} to {high}")),
@@ -54,7 +72,7 @@ impl Size {
                 Err(format!("rate is {rate}, but must be above 0 and below 1"))
             }
             Size::Capacity { capacity } | Size::Rate { capacity, .. } => {
-                within("capacity", capacity, 1, MAX_CAPACITY)
+                within("capacity", capacity, least_keys, most_keys)
             }
         }
     }
@@ -182,7 +200,7 @@ impl TryFrom<SetupFields> for Setup {
             }
         };
         Ok(Setup {
-            size: size.checked()?,
+            size: size.checked_for_bulk()?,
             policy: fields.policy.unwrap_or_default(),
             seed: fields.seed,
         })

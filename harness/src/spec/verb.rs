@@ -35,6 +35,21 @@ pub(crate) enum Verb {
     Len,
     Counters,
     Positions,
+    Clear,
+    Build,
+    Bytes,
+    /// Saves the filter, and loads it into a new one in the same process.
+    Save,
+    /// The same, into another process.
+    Restart,
+    /// The same, into the other side of a pair.
+    Transfer,
+    /// Begins from bytes that were saved earlier.
+    Load,
+    /// Each of these begins a thread, and `Join` waits for them all. A file nests their ops instead.
+    Parallel,
+    Join,
+    Bulk,
 }
 
 pub(crate) struct Row {
@@ -52,6 +67,11 @@ pub(crate) enum Takes {
     Nothing,
     Key,
     Keys,
+    /// Saved bytes, and the keys that they hold.
+    Snapshot,
+    Threads,
+    /// Keys by their numbers.
+    Range,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +87,7 @@ pub(crate) enum Gives {
 pub(crate) enum Effect {
     Adds,
     Removes,
+    Clears,
     /// They stay, though the filter may rebuild itself.
     Keeps,
     Reads,
@@ -89,6 +110,16 @@ impl Verb {
             Verb::Len       => (Nothing, Number,                            Reads,   Cause::Unknown, 2),
             Verb::Counters  => (Nothing, Numbers,                           Reads,   Cause::Unknown, 2),
             Verb::Positions => (Key,     Numbers,                           Reads,   Cause::Unknown, 2),
+            Verb::Clear     => (Nothing, OneOf(&[Done]),                    Clears,  Cause::Clear,   2),
+            Verb::Build     => (Keys,    OneOf(&[Done, Refused]),           Adds,    Cause::Build,   2),
+            Verb::Bytes     => (Nothing, Number,                            Reads,   Cause::Unknown, 2),
+            Verb::Save      => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Reload,  2),
+            Verb::Restart   => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Restart, 2),
+            Verb::Transfer  => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Transfer, 2),
+            Verb::Load      => (Snapshot, OneOf(&[Done, Refused]),          Adds,    Cause::Transfer, 2),
+            Verb::Parallel  => (Threads, OneOf(&[Done]),                    Reads,   Cause::Race,    2),
+            Verb::Join      => (Threads, OneOf(&[Done]),                    Reads,   Cause::Race,    2),
+            Verb::Bulk      => (Range,   Numbers,                           Reads,   Cause::Unknown, 2),
         };
         Row { takes, gives, effect, cause, format }
     }
@@ -107,9 +138,19 @@ impl Verb {
         self > Verb::Has
     }
 
-    /// Whether it is an optional op that does more than read.
+    /// Whether it is an optional op that may come at any point of a case.
+    pub fn fits_anywhere(self) -> bool {
+        self.is_optional() && self.is_spelt_in_keys() && self != Verb::Build
+    }
+
+    /// Whether it is such an op, and does more than read.
     pub fn changes_the_filter(self) -> bool {
-        self.is_optional() && self.row().effect != Effect::Reads
+        self.fits_anywhere() && self.row().effect != Effect::Reads
+    }
+
+    /// Whether a filter reads saved bytes in it.
+    pub fn loads(self) -> bool {
+        (Verb::Save..=Verb::Load).contains(&self)
     }
 }
 
@@ -150,6 +191,8 @@ pub(crate) enum Outcome {
     No,
     /// An optional op went through.
     Done,
+    /// A thread left out a remove, since its add was refused.
+    Skipped,
 }
 
 impl Outcome {
@@ -167,8 +210,17 @@ impl Outcome {
 
     /// As it is written in JSON.
     pub fn json(self) -> &'static str {
-        ["\"added\"", "\"refused\"", "\"removed\"", "\"absent\"", "null", "true", "false", "\"ok\""]
-            [self as usize]
+        [
+            "\"added\"",
+            "\"refused\"",
+            "\"removed\"",
+            "\"absent\"",
+            "null",
+            "true",
+            "false",
+            "\"ok\"",
+            "\"skipped\"",
+        ][self as usize]
     }
 
     /// The result that is written as this string.

@@ -3,7 +3,9 @@
 use super::{Seen, read_text};
 use crate::error::{Error, Result};
 use crate::judge::Expected;
-use crate::spec::{Case, Key, MAX_OPS, SetupFields, Step};
+use crate::spec::{
+    Case, Key, MAX_OPS, Op, Part, SetupFields, Step, Verb, Written, in_threads, parts,
+};
 use bloomcheck_oracle::Policy;
 use serde::de::DeserializeOwned;
 use serde::ser::SerializeSeq;
@@ -42,7 +44,7 @@ struct Fields {
     capacity: Option<usize>,
     rate: Option<f64>,
     seed: Option<u32>,
-    ops: Vec<Step>,
+    ops: Vec<Written>,
     expected: Option<Expected>,
     subject: Option<String>,
     #[serde(default)]
@@ -56,14 +58,27 @@ impl TryFrom<Fields> for CaseFile {
     fn try_from(fields: Fields) -> Result<CaseFile, String> {
         let Fields { m, k, policy, capacity, rate, seed, ops, .. } = fields;
         let Fields { about, expected, subject, subject_args, seen, .. } = fields;
-        let case = Case {
-            setup: SetupFields { m, k, policy, capacity, rate, seed }.try_into()?,
-            steps: ops,
-        };
+        let setup = SetupFields { m, k, policy, capacity, rate, seed }.try_into()?;
+        let mut case = Case { setup, steps: Vec::with_capacity(ops.len()) };
+        for written in ops {
+            match written {
+                Written::Step(step) => case.steps.push(step),
+                Written::Parallel(threads) => case.steps.extend(in_threads(threads)),
+            }
+        }
+        let is_static = case.uses(Verb::Build) || case.uses(Verb::Load);
+        if !(case.is_bulk() || is_static && capacity == Some(0)) {
+            case.setup.size.checked()?;
+        }
         let mut total = 0;
         for (index, step) in case.steps.iter().enumerate() {
             total += u64::from(step.times) * step.op.keys().len().max(1) as u64;
-            if total > MAX_OPS {
+            // A filter may halt when it is asked for its size, so such a case can end with that.
+            let is_bulk = matches!(step.op, Op::Bulk(_))
+                || case.is_bulk() && matches!(step.op.verb(), Verb::Bytes | Verb::Save);
+            if is_bulk != case.is_bulk() {
+                return Err(format!("ops[{index}]: `bulk` cannot share a case with other ops"));
+            } else if total > MAX_OPS {
                 return Err(format!("ops[{index}]: the case passes the limit of {MAX_OPS} ops"));
             }
         }
@@ -192,13 +207,23 @@ impl Serialize for Ops<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         // Keys that a filter hashes as text should read as text.
         let as_text = self.0.setup.shape().is_none() || self.0.first_text_key().is_some();
-        let mut ops = out.serialize_seq(None)?;
-        for step in &self.0.steps {
+        let written = |step: &Step| {
             let mut op = step.op.to_json(as_text);
             // Format 1 was released with no count on an op without keys.
             let copies = if step.op.keys().is_empty() { step.times } else { 1 };
             op.extend((step.times > copies).then(|| step.times.into()));
-            (0..copies).try_for_each(|_| ops.serialize_element(&op))?;
+            std::iter::repeat_n(op, copies as usize)
+        };
+        let mut ops = out.serialize_seq(None)?;
+        for part in parts(&self.0.steps) {
+            match part {
+                Part::Alone(step) => written(step).try_for_each(|op| ops.serialize_element(&op))?,
+                Part::Together(threads) => {
+                    let threads =
+                        threads.iter().map(|steps| Vec::from_iter(steps.iter().flat_map(written)));
+                    ops.serialize_element(&(Verb::Parallel, Vec::from_iter(threads)))?;
+                }
+            }
         }
         ops.end()
     }

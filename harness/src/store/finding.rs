@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 /// pass by luck about once in 20,000 times.
 const REPLAYS_FOR_EACH_FAILURE: u64 = 10;
 const MOST_REPLAYS: u64 = 1000;
+/// A race shows far less often on a busy machine than on the one where it was found.
+const LEAST_REPLAYS_OF_A_RACE: u64 = 200;
 
 /// What a subject was seen to do in a case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,7 +35,10 @@ pub(crate) struct Seen {
     pub lost_at: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rate: Option<Rate>,
-    /// Present only if some replays passed.
+    /// The key was absent while threads ran, and back afterwards.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub momentary: bool,
+    /// Present only if some replays passed, or the case has threads.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reproduced: Option<Reproduced>,
 }
@@ -64,6 +69,7 @@ impl Seen {
             refused: failure.refused.clone(),
             lost_at: culprit.as_ref().map(|culprit| culprit.number),
             rate: if let Detail::Rate(rate) = &failure.detail { Some(rate.clone()) } else { None },
+            momentary: failure.class == Class::Glimpse { of_its_own_add: false },
             reproduced: None,
         }
     }
@@ -71,8 +77,9 @@ impl Seen {
     /// How many replays must pass before the fault counts as gone.
     pub fn replays_needed(&self) -> u32 {
         let Some(Reproduced { times, of }) = self.reproduced else { return 1 };
-        (REPLAYS_FOR_EACH_FAILURE * u64::from(of) / u64::from(times.max(1))).clamp(1, MOST_REPLAYS)
-            as u32
+        let least = if self.cause == Some(Cause::Race) { LEAST_REPLAYS_OF_A_RACE } else { 1 };
+        (REPLAYS_FOR_EACH_FAILURE * u64::from(of) / u64::from(times.max(1)))
+            .clamp(least, MOST_REPLAYS) as u32
     }
 
     /// Whether the fault is the one that this records of `case`.

@@ -54,6 +54,7 @@ impl KnownFailures {
 fn matches(entry: &str, finding: &Finding) -> bool {
     entry == finding.seen.kind.to_string()
         || entry == finding.seen.label()
+        || entry == "lost-key/race/momentary" && finding.seen.momentary
         || !finding.changed && finding.file().is_some_and(|file| names_file(entry, file))
 }
 

@@ -6,6 +6,7 @@ mod finding;
 mod known;
 mod profile;
 mod report;
+mod row;
 mod stored;
 
 pub(crate) use case_file::{CaseFile, FORMAT, parse_json};
@@ -15,7 +16,9 @@ pub(crate) use files::{
 pub use finding::Finding;
 pub(crate) use finding::{Reproduced, Seen};
 pub(crate) use known::{KnownFailures, names_file};
-pub use profile::{Profile, WhenFull};
+pub use profile::{Damaged, Profile, WhenFull};
+pub(crate) use report::Fate;
 pub(crate) use report::Tried;
 pub use report::{Report, Verdict};
+pub(crate) use row::{Bits, Nanoseconds, Row, Standing};
 pub(crate) use stored::{Stored, read_all};

@@ -23,6 +23,12 @@ pub struct Profile {
     /// What happens far past its capacity.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when_full: Option<WhenFull>,
+    /// What it does with its own saved bytes, cut short.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub truncated: Option<Damaged>,
+    /// What it does with no bytes at all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub empty: Option<Damaged>,
     /// Its counters matched the oracle's under this policy, op by op.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub confirmed: bool,
@@ -39,4 +45,19 @@ pub enum WhenFull {
     Degrades,
     /// It takes every key, and its false-positive rate stays low.
     Grows,
+}
+
+/// What a filter does with a damaged file, from the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Damaged {
+    /// It loads the file, and no key is missing.
+    KeepsKeys,
+    /// It refuses the file.
+    Refuses,
+    /// It crashes, hangs or exhausts its memory.
+    Crashes,
+    /// It loads the file, and keys are missing.
+    LosesKeys,
 }

@@ -2,9 +2,10 @@
 
 use super::{Finding, Profile};
 use crate::error::Result;
-use crate::judge::Rate;
+use crate::judge::{Overlap, Rate};
 use bloomcheck_oracle::Policy;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// The answer to a run's question.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +66,14 @@ pub struct Report {
     pub(crate) rates: Vec<Rate>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) tried: Vec<Tried>,
+    /// From `measure`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rows: Vec<super::Row>,
+    /// From `diff`: what became of each shape of key.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) shapes: BTreeMap<String, Fate>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) threads: Option<Overlap>,
 }
 
 /// Where each failure of a run ended, if it did not become a finding.
@@ -76,6 +85,15 @@ pub(crate) struct Failures {
     pub not_reproduced: u64,
     /// The run had too many findings of that kind, or was stopped.
     pub not_examined: u64,
+}
+
+/// The worst that a transfer did to keys of one shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Fate {
+    Survive,
+    Refused,
+    Lost,
 }
 
 /// How much of one scenario was run.

@@ -41,10 +41,21 @@ pub(crate) fn all() -> Vec<Builtin> {
     collector.0
 }
 
+/// Without `everything`, only the filters with removal whose faults need one thread and one process.
+pub(crate) fn listed(everything: bool) -> Vec<Builtin> {
+    let mut collector = Collector(all());
+    if everything {
+        bloomcheck_impls::further_catalogue(&mut collector);
+    }
+    collector.0
+}
+
 pub(crate) fn named(name: &str) -> Result<Builtin> {
-    let found = all().into_iter().find(|builtin| builtin.entry.name == name);
+    let found = listed(true).into_iter().find(|builtin| builtin.entry.name == name);
     found.ok_or_else(|| {
-        Error::Usage(format!("there is no built-in named {name:?}; `bloomcheck list` shows them"))
+        Error::Usage(format!(
+            "there is no built-in named {name:?}; `bloomcheck list --all` shows them"
+        ))
     })
 }
 

@@ -2,8 +2,9 @@
 
 use super::Halt;
 use crate::error::Error;
-use crate::spec::{Op, Outcome, Setup, Step, Verb};
+use crate::spec::{Bulk, Op, Outcome, Setup, Step, Verb};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 /// Runs ops on one filter at a time. After a [`Stop`] or a break, only `open` makes sense.
 pub(crate) trait Driver {
@@ -15,6 +16,29 @@ pub(crate) trait Driver {
 
     /// What each of these ops gives. They must be ones that give numbers.
     fn read(&mut self, ops: &[Op]) -> Result<Vec<Vec<usize>>, Stop>;
+
+    fn save(&mut self) -> Result<Arc<[u8]>, Stop>;
+
+    /// Runs each list of steps on a thread of its own, and returns the results of each.
+    fn together(&mut self, threads: &[&[Step]]) -> Result<Vec<Vec<Outcome>>, Stop>;
+
+    /// For how many keys it went through or said yes, and the nanoseconds that the filter took.
+    fn bulk(&mut self, bulk: Bulk) -> Result<(u64, u64), Stop>;
+
+    /// The resident memory of the filter's process, in bytes, if it has one of its own.
+    fn resident(&mut self) -> Option<u64> {
+        None
+    }
+
+    /// The result of one op.
+    fn run_op(&mut self, op: Op) -> Result<Outcome, Stop> {
+        let mut said = Outcome::Unsaid;
+        let see = &mut |_, outcome, _: Counters| {
+            said = outcome;
+            ControlFlow::Continue(())
+        };
+        self.run(&[op.times(1)], Watch::Never, see).map(|()| said)
+    }
 
     fn set_pace(&mut self, _pace: Pace) {}
 

@@ -1,10 +1,13 @@
 //! Drives a Rust filter in this process.
 
-use super::{Counters, Driver, See, Stop, Watch, panics};
+use super::{Counters, Driver, Halt, See, Stop, Watch, panics};
 use crate::spec::{
-    Hello, Key, KeyType, MAX_M, Op, Outcome, Setup, Size, Step, Takes, Verb, policies,
+    Bulk, Hello, Key, KeyType, MAX_M, Op, Outcome, Setup, Size, Step, Takes, Verb, policies,
 };
-use bloomcheck_oracle::{Filter, Key as FilterKey, Params, Sizing};
+use bloomcheck_oracle::{Family, Filter, Key as FilterKey, Params, Shared, Sizing};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Instant;
 
 pub(super) struct Local<F> {
     filter: Option<F>,
@@ -14,6 +17,8 @@ pub(super) struct Local<F> {
     key_text: String,
 }
 
+/// Keys are made this many at a time, off the clock.
+const TIMED_KEYS: u64 = 1024;
 const OPENED: &str = "an op came before `new`";
 
 impl<F: Filter> Local<F> {
@@ -39,13 +44,51 @@ fn lend<'a, K: FilterKey + ?Sized>(key: &'a Key, scratch: &'a mut String) -> &'a
     }
 }
 
+/// Lends all of the keys at once.
+fn lend_all<'a, K: FilterKey + ?Sized>(
+    keys: impl IntoIterator<Item = &'a Key>,
+    scratch: &'a mut [String],
+) -> Vec<&'a K> {
+    keys.into_iter().zip(scratch).map(|(key, scratch)| lend(key, scratch)).collect()
+}
+
+/// One thread's ops. It waits until `absent` has come down to zero, so that all start together.
+fn run_shared<K: FilterKey + ?Sized>(
+    filter: &dyn Shared<K>,
+    steps: &[Step],
+    absent: &AtomicUsize,
+) -> Vec<Outcome> {
+    let ops: Vec<_> =
+        steps.iter().flat_map(|step| std::iter::repeat_n(&step.op, step.times as usize)).collect();
+    let (mut scratch, mut refused) = (vec![String::new(); ops.len()], foldhash::HashSet::default());
+    let keys = lend_all(ops.iter().flat_map(|op| op.key()), &mut scratch);
+    absent.fetch_sub(1, SeqCst);
+    while absent.load(SeqCst) > 0 {
+        std::thread::yield_now();
+    }
+    let run = |(op, key): (&&Op, _)| match *op {
+        Op::Add(name) if filter.add_shared(key) => {
+            refused.remove(name);
+            Outcome::Added
+        }
+        Op::Add(name) => {
+            refused.insert(name.clone());
+            Outcome::Refused
+        }
+        Op::Remove(name) if refused.remove(name) => Outcome::Skipped,
+        Op::Remove(_) => Outcome::of_remove(filter.remove_shared(key)),
+        _ => Outcome::of_has(filter.has_shared(key)),
+    };
+    ops.iter().zip(keys).map(run).collect()
+}
+
 #[inline]
 fn apply<F: Filter>(filter: &mut F, op: &Op, params: &Params, scratch: &mut String) -> Outcome {
     match op {
         Op::Add(key) => Outcome::of_add(filter.add(lend(key, scratch))),
         Op::Remove(key) => Outcome::of_remove(filter.remove(lend(key, scratch))),
         Op::Has(key) => Outcome::of_has(filter.has(lend(key, scratch))),
-        Op::Optional(..) => call_declared(filter, op, params).0,
+        _ => call_declared(filter, op, params).0,
     }
 }
 
@@ -53,7 +96,6 @@ fn apply<F: Filter>(filter: &mut F, op: &Op, params: &Params, scratch: &mut Stri
 fn call<F: Filter>(filter: &mut F, op: &Op, params: &Params) -> Option<(Outcome, Vec<usize>)> {
     let (scratch, mut numbers) = (&mut String::new(), Vec::new());
     match op.verb() {
-        Verb::Add | Verb::Remove | Verb::Has => unreachable!("every filter has these"),
         Verb::Reload => *filter = filter.reload()?,
         Verb::Compact => filter.compact()?,
         Verb::Merge => {
@@ -70,6 +112,26 @@ fn call<F: Filter>(filter: &mut F, op: &Op, params: &Params) -> Option<(Outcome,
             numbers.extend(counters.into_iter().map(|counter| counter as usize));
         }
         Verb::Positions => numbers = filter.probes(lend(&op.keys()[0], scratch))?,
+        Verb::Clear => filter.clear_keys()?,
+        Verb::Build => {
+            if !filter.build_from(&lend_all(op.keys(), &mut vec![String::new(); op.keys().len()])) {
+                return Some((Outcome::Refused, numbers));
+            }
+        }
+        Verb::Bytes => numbers.push(filter.memory_bytes()? as usize),
+        Verb::Save | Verb::Load => {
+            let bytes = if let Op::Load(saved) = op {
+                saved.bytes.clone()
+            } else {
+                filter.save_bytes()?.into()
+            };
+            let Some(loaded) = F::load_bytes(params, &bytes) else {
+                return Some((Outcome::Refused, numbers));
+            };
+            *filter = loaded;
+        }
+        Verb::Parallel => _ = filter.as_shared()?,
+        _ => return None,
     }
     Some((Outcome::Done, numbers))
 }
@@ -131,6 +193,59 @@ impl<F: Filter> Driver for Local<F> {
             ops.iter().map(|op| call_declared(filter, op, params).1).collect()
         })
     }
+
+    fn save(&mut self) -> Result<Arc<[u8]>, Stop> {
+        self.guarded(|local| {
+            local.filter.as_ref().expect(OPENED).save_bytes().expect("`save` returned None").into()
+        })
+    }
+
+    fn together(&mut self, threads: &[&[Step]]) -> Result<Vec<Vec<Outcome>>, Stop> {
+        let ended = self.guarded(|local| {
+            let filter = local
+                .filter
+                .as_ref()
+                .expect(OPENED)
+                .as_shared()
+                .expect("`as_shared` returned None");
+            let absent = &AtomicUsize::new(threads.len());
+            std::thread::scope(|scope| {
+                let start = |&steps| {
+                    scope.spawn(move || panics::catch(|| run_shared(filter, steps, absent)))
+                };
+                let running: Vec<_> = threads.iter().map(start).collect();
+                running
+                    .into_iter()
+                    .map(|thread| thread.join().expect("its panic is caught"))
+                    .collect::<Result<_, Halt>>()
+            })
+        });
+        ended?.map_err(Stop::Halt)
+    }
+
+    fn bulk(&mut self, bulk: Bulk) -> Result<(u64, u64), Stop> {
+        self.guarded(|local| {
+            let (filter, mut all) = (local.filter.as_mut().expect(OPENED), bulk.keys());
+            let part = if bulk.verb == Verb::Build { bulk.count } else { TIMED_KEYS } as usize;
+            let (mut scratch, mut done, mut nanoseconds) = (vec![String::new(); part], 0, 0);
+            while let keys @ [_, ..] = &Vec::from_iter(all.by_ref().take(part))[..] {
+                let (keys, start) = (lend_all(keys, &mut scratch), Instant::now());
+                let each = keys.iter();
+                let count = match bulk.verb {
+                    Verb::Add => each.take_while(|key| filter.add(key)).count(),
+                    Verb::Remove => each.fold(0, |count, key| (filter.remove(key), count + 1).1),
+                    Verb::Has => each.filter(|key| filter.has(key)).count(),
+                    _ => usize::from(filter.build_from(&keys)) * keys.len(),
+                };
+                (done, nanoseconds) =
+                    (done + count as u64, nanoseconds + start.elapsed().as_nanos() as u64);
+                if bulk.verb == Verb::Add && count < keys.len() {
+                    break;
+                }
+            }
+            (done, nanoseconds)
+        })
+    }
 }
 
 /// Which optional methods the type has is found by calling each on an empty filter.
@@ -143,11 +258,19 @@ pub(super) fn hello<F: Filter>() -> Hello {
             return false;
         };
         // The default methods never panic.
-        panics::catch(move || call(&mut filter, &Op::new(*verb, keys), &params).is_some())
-            .unwrap_or(true)
+        let has_it = move || {
+            if F::FAMILY == Family::Static {
+                let list: Vec<_> = (0..params.capacity as u64).map(Key::hashed).collect();
+                call(&mut filter, &Op::new(Verb::Build, &list), &params);
+            }
+            call(&mut filter, &Op::new(*verb, keys), &params).is_some()
+        };
+        panics::catch(has_it).unwrap_or(true)
     };
-    let ops = Verb::ALL.iter().copied().filter(|verb| verb.is_optional()).filter(answers);
-    let mut hello = Hello::new(F::name(), F::SIZING, ops);
+    let declared =
+        Verb::ALL.iter().copied().filter(|&verb| verb.fits_anywhere() || verb == Verb::Parallel);
+    let mut hello = Hello::new(F::name(), F::SIZING, declared.filter(answers).chain([Verb::Bulk]));
+    (hello.family, hello.grows) = (F::FAMILY, F::GROWS);
     hello.keys = if takes_text::<F::Key>() { KeyType::Text } else { KeyType::Integer };
     (hello.duplicates, hello.remove_absent) = (F::DUPLICATES, F::REMOVE_ABSENT);
     hello

@@ -7,6 +7,7 @@ pub(crate) mod builtins;
 mod driver;
 mod halt;
 mod local;
+mod pair;
 mod panics;
 #[cfg(feature = "cli")]
 pub(crate) mod redis;

@@ -2,7 +2,7 @@
 
 use super::local::{self, Local};
 use super::{Driver, Stop, Watch};
-use crate::spec::{Gives, Hello, Op, Setup};
+use crate::spec::{Gives, Hello, Op, Setup, Snapshot, Step, Written};
 use bloomcheck_oracle::Filter;
 use serde::de::{self, Deserialize, Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_json::json;
@@ -63,6 +63,12 @@ fn answer(
     reply: &mut Vec<u8>,
 ) -> Result<(), Stop> {
     let written = match request {
+        Request::Save => serde_json::to_writer(reply, &Snapshot::encode(&driver.save()?)),
+        Request::Parallel(threads) => {
+            let threads: Vec<_> = threads.iter().map(Vec::as_slice).collect();
+            serde_json::to_writer(reply, &driver.together(&threads)?)
+        }
+        Request::Op(Op::Bulk(bulk)) => serde_json::to_writer(reply, &driver.bulk(*bulk)?),
         Request::Op(op) => match op.verb().row().gives {
             Gives::Number => serde_json::to_writer(reply, &driver.read(&[op])?[0][0]),
             Gives::Numbers => serde_json::to_writer(reply, &driver.read(&[op])?[0]),
@@ -86,6 +92,8 @@ fn answer(
 enum Request {
     Hello,
     New(Setup),
+    Save,
+    Parallel(Vec<Vec<Step>>),
     Op(Op),
 }
 
@@ -109,6 +117,8 @@ impl<'de> Visitor<'de> for RequestVisitor {
         let request = match parts.next_element()?.ok_or_else(short)? {
             "hello" => Request::Hello,
             "new" => Request::New(parts.next_element()?.ok_or_else(short)?),
+            "save" => Request::Save,
+            "parallel" => Request::Parallel(Written::threads(&mut parts)?),
             name => Request::Op(Op::read(name, &mut parts)?),
         };
         while parts.next_element::<IgnoredAny>()?.is_some() {}

@@ -1,6 +1,8 @@
 //! The lines of the protocol, from the harness's side.
 
-use crate::spec::{Key, Op, Outcome, Setup, SetupFields, Takes, Verb};
+use crate::spec::{
+    Key, MAX_SAVED_BYTES, Op, Outcome, Setup, SetupFields, Snapshot, Step, Takes, Verb,
+};
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
 /// One line of ops, being put together.
@@ -26,12 +28,28 @@ impl Batch {
 
     /// The filter has at most this many `counters`.
     pub fn op(&mut self, op: &Op, counters: usize) {
-        let answer_bytes = if op.verb() == Verb::Counters { counters * 12 } else { 0 };
-        self.push(op.verb().name(), answer_bytes, |line| match op.verb().row().takes {
-            Takes::Nothing => {}
-            Takes::Key => argument(line, &Text(&op.keys()[0])),
-            Takes::Keys => argument(line, &op.keys().iter().map(Text).collect::<Vec<_>>()),
+        let answer_bytes = match op.verb() {
+            Verb::Counters => counters * 12,
+            // Some JSON writers put a backslash before each slash.
+            Verb::Save => MAX_SAVED_BYTES / 2 * 3,
+            _ => 0,
+        };
+        self.push(op.verb().name(), answer_bytes, |line| match (op, op.verb().row().takes) {
+            (Op::Load(snapshot), _) => argument(line, &Snapshot::encode(&snapshot.bytes)),
+            (Op::Bulk(_), _) => op.to_json(true)[1..].iter().for_each(|part| argument(line, part)),
+            (_, Takes::Key) => argument(line, &Text(&op.keys()[0])),
+            (_, Takes::Keys) => argument(line, &op.keys().iter().map(Text).collect::<Vec<_>>()),
+            _ => {}
         });
+    }
+
+    pub fn parallel(&mut self, threads: &[&[Step]]) {
+        let ops = |steps: &&'_ [Step]| -> Vec<_> {
+            steps.iter().flat_map(|step| vec![step.op.to_json(true); step.times as usize]).collect()
+        };
+        let threads: Vec<_> = threads.iter().map(ops).collect();
+        let answer_bytes = threads.iter().map(|ops| ops.len() * 256).sum();
+        self.push("parallel", answer_bytes, |line| argument(line, &threads));
     }
 
     pub fn open(&mut self, setup: &Setup) {
@@ -73,7 +91,9 @@ pub(crate) enum Answer {
     Outcome(Outcome),
     Unsupported,
     Number(usize),
-    Numbers(Vec<usize>),
+    List(Vec<Answer>),
+    /// Any other string.
+    Text(String),
     Error(String),
 }
 
@@ -95,7 +115,7 @@ impl<'de> Visitor<'de> for AnswerVisitor {
     fn visit_str<E: de::Error>(self, word: &str) -> Result<Answer, E> {
         let answer = Outcome::of_word(word).map(Answer::Outcome);
         let answer = answer.or((word == "unsupported").then_some(Answer::Unsupported));
-        answer.ok_or_else(|| E::invalid_value(de::Unexpected::Str(word), &self))
+        Ok(answer.unwrap_or_else(|| Answer::Text(word.into())))
     }
 
     fn visit_bool<E>(self, present: bool) -> Result<Answer, E> {
@@ -114,9 +134,8 @@ impl<'de> Visitor<'de> for AnswerVisitor {
         Ok(Answer::Number(number as usize))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, numbers: A) -> Result<Answer, A::Error> {
-        let numbers = Vec::<i64>::deserialize(de::value::SeqAccessDeserializer::new(numbers))?;
-        Ok(Answer::Numbers(numbers.into_iter().map(|number| number as usize).collect()))
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Answer, A::Error> {
+        Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Answer::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Answer, A::Error> {

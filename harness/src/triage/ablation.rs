@@ -3,7 +3,7 @@
 use super::counters::Counting;
 use crate::error::Result;
 use crate::judge::{Class, Failure, Held, Judge, Ruling};
-use crate::spec::{Case, Effect, Holdings, Key, Op, Role};
+use crate::spec::{Case, Effect, Holdings, Key, Op, Role, Verb};
 use crate::subject::Driver;
 
 /// Runs that a subject with its own randomness gets to show a loss.
@@ -93,7 +93,8 @@ impl Judge for Ablation<'_> {
     }
 }
 
-/// The case of a loss without its least ordinary kind of op. Plain adds stand in for one that adds a list.
+/// The case of a loss without its least ordinary kind of op. Plain adds stand in for one that adds a
+/// list, and a save in one process for a restart.
 pub(super) fn without_least_ordinary(failure: &Failure) -> Option<Case> {
     let Class::Loss(unusual) = failure.class else { return None };
     let ops = Holdings::roles(&failure.case, &failure.refused).flat_map(|(op, role)| match role {
@@ -101,6 +102,7 @@ pub(super) fn without_least_ordinary(failure: &Failure) -> Option<Case> {
         Role::Optional(verb) if verb.row().effect == Effect::Adds => {
             op.keys().iter().cloned().map(Op::Add).collect()
         }
+        Role::Optional(Verb::Restart) => vec![Op::new(Verb::Save, &[])],
         _ => vec![],
     });
     (unusual > Role::Add).then(|| failure.case.with_ops(ops))

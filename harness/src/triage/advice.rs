@@ -45,6 +45,30 @@ fn advice(kind: Kind, cause: Option<Cause>) -> &'static str {
             "The key is lost only where the filter is shrunk or compacted. The \
              usual fix is to keep every copy, and to give up if they do not all fit."
         }
+        (_, Some(Cause::Clear)) => {
+            "A cleared filter is not as good as a new one. Look for state beside the table that the \
+             clear leaves as it was, such as a count, a spare slot or a cache."
+        }
+        (_, Some(Cause::Build)) => {
+            "The build reported success, and the filter lacks a key of its list. Look for a build \
+             that gives up in silence, and for sizes at which the table is worked out too small."
+        }
+        (_, Some(Cause::Restart)) => {
+            "The saved filter works only in the process that wrote it. Check whether the hash is \
+             salted for each process, and whether its seed is saved."
+        }
+        (_, Some(Cause::Transfer)) => {
+            "The bytes load without complaint, and no longer hold the key. Check whether the two \
+             sides hash and encode keys alike. If they cannot, mark the format, so that a load refuses it."
+        }
+        (_, Some(Cause::Race)) => {
+            "The same ops lost nothing on one thread, in any order tried. Look for a read and a write \
+             that are not one atomic step, and for an entry that is out of the table while it moves."
+        }
+        (Kind::LoadRefused, _) => {
+            "The keys cannot be had from these bytes. Between two releases or libraries that is the \
+             safe way to be incompatible, since the caller is told. A filter's own bytes should load."
+        }
         (Kind::AbsentRemove, _) => {
             "Removing a key that the filter knows it does not hold damages other keys. Callers can \
              guard each remove with a lookup; the usual fix is to do that inside remove, before \

@@ -59,6 +59,7 @@ impl Ablation<'_> {
         let avoided = std::mem::take(&mut self.held.avoided);
         let cause = match (&failure.class, culprit.map(|culprit| culprit.role)) {
             (Class::Loss(Role::Optional(verb)), _) => verb.row().cause,
+            (Class::Loss(Role::Build), _) => Cause::Build,
             (Class::Loss(Role::RefusedAdd), _) => Cause::RefusedAdd,
             (Class::Loss(Role::Add), _) | (_, Some(Role::Add)) => {
                 if self.overflows(failure, true)? { Cause::Overflow } else { Cause::Add }
@@ -74,6 +75,9 @@ impl Ablation<'_> {
     /// The filter has counters that lose count, and the loss needs many adds to be held at once.
     fn overflows(&mut self, failure: &Failure, at_an_add: bool) -> Result<bool> {
         let (case, lost) = (&failure.case, failure.lost_key());
+        if !self.held.hello.has(Verb::Remove) {
+            return Ok(false);
+        }
         let adds = case.ops().filter(|op| op.verb() == Verb::Add).count() as u64;
         let is_one_key_twice = adds <= 2 && case.keys().len() == 1;
         if !is_one_key_twice && self.loses(&one_at_a_time(case, lost))?.is_some() {

@@ -7,6 +7,7 @@ mod advice;
 mod cause;
 mod counters;
 mod divergence;
+mod race;
 mod sameness;
 
 pub(crate) use counters::{Counting, Experiments, MOST_BITS, Trip};
@@ -14,9 +15,9 @@ pub(crate) use divergence::plainest_divergence;
 
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::judge::{Class, Failure, Held, Judge};
+use crate::judge::{Class, Counted, Failure, Held, Judge};
 use crate::shrink::{Effort, polish, trim, without_lookups};
-use crate::spec::{Cause, Feature, Key, Kind, Op, Role, Size, Verb};
+use crate::spec::{Bulk, Cause, Feature, Key, Kind, Op, Role, Size, Step, Verb};
 use crate::subject::{Pace, Subject};
 use ablation::Ablation;
 use cause::Culprit;
@@ -92,6 +93,9 @@ impl<'a> Triage<'a> {
             return Ok(Examined::Same);
         }
         let forms = match &failure.class {
+            Class::Loss(_) if failure.case.is_bulk() => return self.examine_bulk_loss(failure),
+            _ if failure.case.is_bulk() => vec![failure.clone()],
+            _ if failure.may_be_a_race() => return self.examine_race(failure, sizes),
             Class::Loss(_) => return self.examine_loss(failure, sizes),
             _ if !failure.case.is_black_box() => {
                 vec![divergence::least(self.subject, failure.clone(), self.deadline)?]
@@ -145,6 +149,31 @@ impl<'a> Triage<'a> {
             .filter(|form| form.cause.is_some())
             .for_each(|form| form.cause = cause.or(form.cause));
         Ok(Examined::New(forms))
+    }
+
+    /// Such a case is too long to run often, so it stays whole, and only its last add is put to the test.
+    fn examine_bulk_loss(&mut self, failure: &Failure) -> Result<Examined> {
+        let (mut counted, case) = (Counted::new(self.subject), &failure.case);
+        let _ = counted.judge(&case.prefix(case.length() - 1))?;
+        let accepted = |step: &Step| match &step.op {
+            Op::Bulk(bulk) if bulk.verb == Verb::Add && bulk.end() > counted.held.end => {
+                let count = counted.held.end.saturating_sub(bulk.first);
+                Op::Bulk(Bulk { count, ..**bulk }.into()).times(count.min(1) as u32)
+            }
+            _ => step.clone(),
+        };
+        let unrefused = case.with_steps(case.steps.iter().map(accepted));
+        let cause = match self.subject.hello.has(Verb::Build) {
+            true => Cause::Build,
+            _ if unrefused != *case
+                && counted.judge(&unrefused)?.find(Class::is_loss).is_none() =>
+            {
+                Cause::RefusedAdd
+            }
+            _ => Cause::Unknown,
+        };
+        let fault = Fault { failure: failure.clone(), cause: Some(cause), culprit: None };
+        Ok(if self.has_reported_cause(cause) { Examined::Same } else { Examined::New(vec![fault]) })
     }
 
     fn shrink(&mut self, failure: Failure, sizes: &[Size]) -> Result<Vec<Failure>> {
@@ -223,7 +252,7 @@ impl<'a> Triage<'a> {
         self.judge.held.size_is_named = true;
         let sample =
             if let crate::judge::Detail::Rate(rate) = &failure.detail { rate.lookups } else { 0 };
-        for &verb in Verb::ALL.iter().filter(|verb| **verb >= Verb::Has) {
+        for &verb in Verb::ALL.iter().filter(|verb| **verb == Verb::Has || verb.fits_anywhere()) {
             let before_sample = failure.case.length() - sample;
             let ops = failure
                 .case
@@ -253,8 +282,15 @@ impl<'a> Triage<'a> {
 
     /// The fault that a saved case shows now. Its case stays as it is.
     pub fn explain(&mut self, failure: Failure, is_unsteady: bool) -> Result<Fault> {
-        if !failure.class.is_loss() {
+        if failure.may_be_a_race() {
+            let cause = self.on_one_thread(&failure.case)?.map_or(Cause::Race, |_| Cause::Unknown);
+            return Ok(Fault { failure, cause: Some(cause), culprit: None });
+        } else if !failure.class.is_loss() {
             return Ok(Fault::undiagnosed(failure));
+        } else if failure.case.is_bulk()
+            && let Examined::New(mut forms) = self.examine_bulk_loss(&failure)?
+        {
+            return Ok(forms.remove(0));
         }
         self.judge.driver().set_pace(Pace::Batches);
         self.judge.unsteady = is_unsteady;

@@ -35,9 +35,13 @@ impl Triage<'_> {
         features.retain(|feature| {
             is_about_load || !matches!(feature, Feature::Overload | Feature::Crowding)
         });
+        // A search for races would find nothing more without its threads.
+        features.retain(|_| class.kind().is_costly() || !case.uses(Verb::Parallel));
         self.judge.held.avoided.clear();
         let needs = match features.first() {
-            _ if !matches!(fault.cause, Some(Cause::Add | Cause::Unknown))
+            _ if case.is_bulk()
+                || case.uses(Verb::Parallel)
+                || !matches!(fault.cause, Some(Cause::Add | Cause::Unknown))
                 || case.length() > FULLY_MINIMISED =>
             {
                 None
@@ -57,6 +61,14 @@ impl Triage<'_> {
     pub fn has_reported(&self, class: &Class) -> bool {
         let is_reported = self.reported.iter().any(|known| known.fault.failure.class == *class);
         !class.is_loss() && (is_reported || self.aliases.contains(class))
+    }
+
+    pub(super) fn has_reported_cause(&self, cause: Cause) -> bool {
+        self.faults().any(|fault| fault.cause == Some(cause))
+    }
+
+    pub(super) fn faults(&self) -> impl Iterator<Item = &Fault> {
+        self.reported.iter().map(|known| &known.fault)
     }
 
     /// A hang that the search meets again was not steered round, and each costs a wait.

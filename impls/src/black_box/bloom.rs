@@ -22,6 +22,8 @@ pub(super) trait Variant: Default + 'static {
     const DUPLICATES: bool = true;
     const REMOVE_ABSENT: bool = true;
     const MERGE: bool = false;
+    /// It can be cleared, saved and loaded.
+    const SAVE: bool = false;
 
     fn hash(key: &str, seed: u64) -> u64 {
         xxh3_64_with_seed(key.as_bytes(), seed)
@@ -99,6 +101,23 @@ impl<V: Variant> Filter for Bloom<V> {
 
     fn name() -> String {
         V::ENTRY.name.to_owned()
+    }
+
+    fn clear_keys(&mut self) -> Option<()> {
+        V::SAVE.then(|| self.counters.fill(0))
+    }
+
+    fn save_bytes(&self) -> Option<Vec<u8>> {
+        V::SAVE.then(|| self.counters.clone())
+    }
+
+    fn load_bytes(params: &Params, bytes: &[u8]) -> Option<Self> {
+        let empty = Self::new(params).filter(|empty| empty.counters.len() == bytes.len())?;
+        Some(Bloom { counters: bytes.into(), ..empty })
+    }
+
+    fn memory_bytes(&self) -> Option<u64> {
+        V::SAVE.then_some(self.counters.len() as u64)
     }
 
     fn merge(&mut self, other: Self) -> Option<bool> {

@@ -11,6 +11,7 @@ impl Variant for Safe {
     const ENTRY: Entry =
         Entry::correct("bloom", "sticky 8-bit counters that count repeated probes each time");
     const MERGE: bool = true;
+    const SAVE: bool = true;
 }
 
 #[derive(Default)]

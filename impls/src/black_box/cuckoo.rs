@@ -84,6 +84,8 @@ pub(super) trait Variant: Default + 'static {
     const RELOAD: bool = false;
     const COMPACT: bool = false;
     const MERGE: bool = false;
+    /// It can be cleared, saved and loaded.
+    const SAVE: bool = false;
 
     fn add(table: &mut Table, tag: Tag) -> bool {
         table.insert::<Self>(tag)
@@ -119,12 +121,12 @@ pub(super) struct Cuckoo<V> {
     seed: u64,
     /// Fingerprints run from 1 to this.
     fingerprints: usize,
-    table: Table,
+    pub(super) table: Table,
     variant: V,
 }
 
 impl<V> Cuckoo<V> {
-    fn tag(&self, key: &str) -> Tag {
+    pub(super) fn tag(&self, key: &str) -> Tag {
         let hash = xxh3_64_with_seed(key.as_bytes(), self.seed);
         let fingerprint = 1 + pick(hash, 1, self.fingerprints) as u32;
         Tag { bucket: pick(hash, 0, self.table.buckets()), fingerprint }
@@ -179,6 +181,24 @@ impl<V: Variant> Filter for Cuckoo<V> {
 
     fn compact(&mut self) -> Option<()> {
         V::COMPACT.then(|| self.table.slots.chunks_mut(BUCKET_SLOTS).for_each(V::compact))
+    }
+
+    fn clear_keys(&mut self) -> Option<()> {
+        V::SAVE.then(|| self.table.slots.fill(FREE))
+    }
+
+    fn save_bytes(&self) -> Option<Vec<u8>> {
+        V::SAVE.then(|| self.table.slots.iter().flat_map(|slot| slot.to_le_bytes()).collect())
+    }
+
+    fn load_bytes(params: &Params, bytes: &[u8]) -> Option<Self> {
+        let empty = Self::new(params).filter(|empty| empty.table.slots.len() * 4 == bytes.len())?;
+        let slots = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+        Some(Cuckoo { table: Table { slots }, ..empty })
+    }
+
+    fn memory_bytes(&self) -> Option<u64> {
+        V::SAVE.then_some(self.table.slots.len() as u64 * 4)
     }
 
     fn merge(&mut self, other: Self) -> Option<bool> {

@@ -13,6 +13,7 @@ impl Variant for Safe {
     const RELOAD: bool = true;
     const COMPACT: bool = true;
     const MERGE: bool = true;
+    const SAVE: bool = true;
 }
 
 #[derive(Default)]

@@ -6,6 +6,7 @@ mod bloom;
 mod bloom_variants;
 mod cuckoo;
 mod cuckoo_variants;
+pub(crate) mod shared;
 #[cfg(test)]
 mod tests;
 
@@ -40,12 +41,12 @@ fn cuckoo<V: cuckoo::Variant>(visitor: &mut impl Visitor) {
 }
 
 /// Whether a filter of this size makes sense, and fits in memory.
-fn can_build(capacity: usize, rate: f64) -> bool {
-    (1..=1 << 26).contains(&capacity) && (1e-8..1.0).contains(&rate)
+pub(crate) fn can_build(capacity: usize, rate: f64) -> bool {
+    (1..=1 << 28).contains(&capacity) && (1e-8..1.0).contains(&rate)
 }
 
 /// One of a family of independent hashes of `value`, reduced to `0..bound`.
-fn pick(value: u64, family: usize, bound: usize) -> usize {
+pub(crate) fn pick(value: u64, family: usize, bound: usize) -> usize {
     let hash = xxhash_rust::xxh3::xxh3_64_with_seed(&value.to_le_bytes(), family as u64);
     ((u128::from(hash) * bound as u128) >> 64) as usize
 }

@@ -89,7 +89,12 @@ impl Audit {
         };
         let search =
             &mut Search::new(subject, self.settings.seed, self.only_size(&subject.hello)?, extent);
-        engine::run(search, subject, &Settings { cases, ..self.settings.clone() })
+        let report = engine::run(search, subject, &Settings { cases, ..self.settings.clone() })?;
+        Ok(if subject.hello.pairing.is_some() {
+            Report { command: "diff".into(), ..report }
+        } else {
+            report
+        })
     }
 
     fn only_size(&self, hello: &Hello) -> Result<Option<Size>> {

@@ -4,17 +4,21 @@ use super::coverage::Coverage;
 use super::policy::matching_policies;
 use crate::error::Result;
 use crate::generate::{Sizes, Trial};
-use crate::judge::{Held, Play, Ruling};
-use crate::spec::{Op, Outcome, Setup, Size, Verb, policies_of_width};
-use crate::store::{Profile, WhenFull};
+use crate::judge::{Held, Judge, Play, Ruling};
+use crate::spec::{Kind, Op, Outcome, Setup, Size, Verb, policies_of_width};
+use crate::store::{Damaged, Profile, WhenFull};
 use crate::text::{counted, thousands};
 use crate::triage::{Counting, Experiments, MOST_BITS, Trip};
 use bloomcheck_oracle::{Overflow, Policy, Removal, Repeats, Sizing};
 use fastrand::Rng;
 
 /// Each counts as one case. The counters overrule what results suggested, so they come last.
-pub(super) const EXPERIMENTS: [fn(&mut Profiler) -> Result<()>; 4] =
-    [|p| p.removal(), |p| p.when_full(), |p| p.own_count(), |p| p.counters()];
+pub(super) const EXPERIMENTS: [fn(&mut Profiler) -> Result<()>; 4] = [
+    |p| p.removal(),
+    |p| p.when_full(),
+    |p| p.own_count().and(p.damaged_files()),
+    |p| p.counters(),
+];
 /// A filter is given this many times its capacity, if that is no more keys than this.
 const OVERLOAD: (usize, usize) = (64, 100_000);
 /// A rule of removal is established by this many answers that agree, of this many keys tried.
@@ -100,7 +104,7 @@ impl<'a, 'b> Profiler<'a, 'b> {
     fn when_full(&mut self) -> Result<()> {
         self.found.profile.when_full = self.on(self.sizes.like(200, 0.01), |trial| {
             let wanted = trial.capacity * OVERLOAD.0;
-            if trial.capacity > OVERLOAD.1 {
+            if trial.capacity > OVERLOAD.1 || !trial.may(Verb::Add) {
                 return Ok(None);
             } else if !trial.fill(wanted.min(OVERLOAD.1), 1)? {
                 return Ok(Some(WhenFull::Refuses));
@@ -119,7 +123,10 @@ impl<'a, 'b> Profiler<'a, 'b> {
     /// A note, if the filter's own count of its keys is wrong.
     fn own_count(&mut self) -> Result<()> {
         let note = self.on(self.sizes.like(200, 0.01), |trial| {
-            if !trial.held.hello.has(Verb::Len) || !trial.fill(trial.capacity.min(3), 1)? {
+            if !trial.may(Verb::Len)
+                || !trial.may(Verb::Remove)
+                || !trial.fill(trial.capacity.min(3), 1)?
+            {
                 return Ok(None);
             }
             let keys = trial.some_held(3);
@@ -136,8 +143,44 @@ impl<'a, 'b> Profiler<'a, 'b> {
         Ok(())
     }
 
+    /// No filter promises anything of such bytes, so whatever comes of them is no finding.
+    fn damaged_files(&mut self) -> Result<()> {
+        let saved = self.on(self.sizes.like(1000, 0.01), |trial| {
+            if !trial.may(Verb::Save) {
+                return Ok(None);
+            }
+            trial.fill(trial.capacity.min(MOST_KEYS), 1)?;
+            let load = trial.held.snapshot()?;
+            Ok(Some((trial.held.played().0.with_ops([]), load)))
+        })?;
+        let Some((empty, Op::Load(saved))) = saved else { return Ok(()) };
+        let mut load = |length: usize| -> Result<_> {
+            let case =
+                empty.clone().then(Op::load(saved.bytes[..length].into(), saved.keys.clone()));
+            Ok(
+                match self.experiments.held.judge(&case)?.failures().first().map(|f| f.class.kind())
+                {
+                    None => Damaged::KeepsKeys,
+                    Some(Kind::LoadRefused) => Damaged::Refuses,
+                    Some(Kind::LostKey) => Damaged::LosesKeys,
+                    Some(_) => Damaged::Crashes,
+                },
+            )
+        };
+        // What the damage does can be told only if the whole file works.
+        let whole = saved.bytes.len();
+        if whole > 1 && load(whole)? == Damaged::KeepsKeys {
+            let found = (Some(load(whole - 1)?.max(load(whole / 2)?)), Some(load(0)?));
+            (self.found.profile.truncated, self.found.profile.empty) = found;
+        }
+        Ok(())
+    }
+
     fn counters(&mut self) -> Result<()> {
         let hello = self.experiments.held.hello;
+        if !hello.has(Verb::Remove) {
+            return Ok(());
+        }
         match hello.duplicates.then(|| self.experiments.counting(self.sizes.like(2000, 0.1), MOST_BITS)).transpose()? {
             Some(Counting::Exact) => self.found.note(format!(
                 "It counts {} copies of a key exactly, so any counters are wider than {MOST_BITS} bits.",

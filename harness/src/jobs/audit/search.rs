@@ -6,7 +6,7 @@ use crate::engine::{Job, Need, Piece, Scope, Wave};
 use crate::error::Result;
 use crate::generate::{Plan, Planned, Reach, Sizes};
 use crate::judge::{Class, Detail, Failure, Held, Judge, Ruling};
-use crate::spec::{Case, Size};
+use crate::spec::{Case, Size, Verb};
 use crate::store::Report;
 use crate::subject::Subject;
 use crate::triage::{Counting, Experiments};
@@ -27,6 +27,7 @@ pub(crate) struct Search<'a> {
     /// The size that the user named.
     only: Option<Size>,
     extent: Extent,
+    evidence: Vec<Planned>,
     /// `None` until they have been surveyed.
     sizes: Option<(Sizes, Plan)>,
     coverage: Coverage,
@@ -61,24 +62,31 @@ impl<'a> Search<'a> {
             seed,
             only,
             extent,
+            evidence: Plan::evidence(&subject.hello),
             sizes: None,
             coverage: Coverage::default(),
             passed: None,
         }
     }
 
+    pub fn surveyed(&self) -> Option<&Sizes> {
+        self.sizes.as_ref().map(|(sizes, _)| sizes)
+    }
+
     /// The evidence that every shard gathers.
     fn evidence(&self) -> u64 {
-        if self.extent == Extent::ProfileAlone { 0 } else { Plan::evidence().len() as u64 }
+        if self.extent == Extent::ProfileAlone { 0 } else { self.evidence.len() as u64 }
     }
 
     fn opening(&self) -> u64 {
-        self.evidence() + EXPERIMENTS.len() as u64
+        // A pair has no profile of its own.
+        self.evidence()
+            + if self.subject.hello.pairing.is_some() { 0 } else { EXPERIMENTS.len() as u64 }
     }
 
     fn work(&self, plan: &Plan, number: u64) -> Work {
         match (number.checked_sub(self.evidence()), number.checked_sub(self.opening())) {
-            (None, _) => Work::Case(Plan::evidence().nth(number as usize).expect("it is counted")),
+            (None, _) => Work::Case(self.evidence[number as usize]),
             (Some(experiment), None) => Work::Experiment(experiment as usize),
             (_, Some(number)) => Work::Case(plan.case(number)),
         }
@@ -101,7 +109,9 @@ impl<'a> Search<'a> {
         let failures = match play(held, 0, &mut learnt.reach)? {
             Ruling::Fail(failures) => failures,
             Ruling::Pass
-                if self.passed.is_some() && held.played().0.steps.len() <= MOST_STEPS_KEPT =>
+                if self.passed.is_some()
+                    && !case.has_threads()
+                    && held.played().0.steps.len() <= MOST_STEPS_KEPT =>
             {
                 let (scenario, is_evidence) = (case.scenario(), number < self.evidence());
                 let (case, refused) = (held.played().0.clone(), held.refused().into());
@@ -140,6 +150,7 @@ fn is_for_narrow_counters(failure: &Failure, held: &mut Held) -> Result<bool> {
     held.avoided.clear();
     Ok(is_after_churn
         && held.hello.duplicates
+        && held.hello.has(Verb::Remove)
         && Experiments::new(held).counting(failure.case.setup.size, 2)?
             == Counting::Counters(2, Overflow::Sticky))
 }
@@ -161,11 +172,19 @@ impl Job for Search<'_> {
             Extent::Endless => u64::MAX,
         };
         let numbers = (searched..end).take(searched.clamp(WAVES.0, WAVES.1) as usize);
+        let has_threads = plan.case(searched).has_threads();
+        let numbers = numbers.take_while(|&number| plan.case(number).has_threads() == has_threads);
         let long = numbers.clone().filter(|&number| plan.case(number).is_long()).count() as u64;
         let (cases, scope) = (numbers.count() as u64, Scope::Shared);
         (cases > 0).then_some(Wave {
             cases,
-            piece: if long > 2 { 1 } else { SHORT_CASES_IN_A_PIECE },
+            piece: if has_threads {
+                cases
+            } else if long > 2 {
+                1
+            } else {
+                SHORT_CASES_IN_A_PIECE
+            },
             scope,
         })
     }
@@ -185,7 +204,13 @@ impl Job for Search<'_> {
             let (scenario, ruling) = match self.work(plan, number) {
                 Work::Case(case) if self.coverage.is_too_slow(case.scenario()) => continue,
                 Work::Case(case) => {
-                    (case.scenario(), self.play(case, number, &mut held, sizes, learnt))
+                    // What became of each shape is wanted even once one is known to be lost.
+                    held.avoided.retain(|_| case.shape().is_none());
+                    let ruling = self.play(case, number, &mut held, sizes, learnt);
+                    if let (Some(shape), Ok(ruling)) = (case.shape(), &ruling) {
+                        learnt.note_fate(shape.name(held.hello.takes_text()), ruling);
+                    }
+                    (case.scenario(), ruling)
                 }
                 Work::Experiment(which) => {
                     ("profile", Profiler::run(which, &mut held, sizes, self.seed, learnt))

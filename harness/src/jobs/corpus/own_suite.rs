@@ -4,15 +4,19 @@ use super::events::features;
 use super::minimize::cover;
 use crate::engine::{self, Settings};
 use crate::error::{Error, Result};
+use crate::generate::{Shape, Sizes, Trial};
 use crate::jobs::audit::{Extent, Passed, Search};
-use crate::spec::{Feature, Op, Step};
+use crate::judge::{Held, Judge, Ruling};
+use crate::spec::{Feature, Op, Setup, Step, Verb};
 use crate::store::{CaseFile, Report};
 use crate::subject::Subject;
 use crate::text::counted;
+use fastrand::Rng;
 use rayon::prelude::*;
 
 /// What the files may take together, and what one takes beyond its ops.
 const MOST_BYTES: usize = 900_000;
+const MOST_BYTES_SAVED: usize = 32_000;
 const BYTES_OF_A_FILE: usize = 600;
 
 /// The audit's report, and each case with its file's name.
@@ -26,7 +30,10 @@ pub(crate) fn own_suite(
     if crate::deadline::interrupted() {
         return Err(Error::Interrupted);
     }
-    let mut passed = search.passed.unwrap_or_default();
+    let mut passed = search.passed.take().unwrap_or_default();
+    if let Some(sizes) = search.surveyed().filter(|_| subject.hello.has(Verb::Save)) {
+        passed.extend(snapshots(subject, sizes, settings.seed)?);
+    }
     // Another release may accept an add that this one refused, and a plain test could not tell.
     passed.retain(|passed| {
         let has_copies = |feature| matches!(feature, Feature::Copies(_));
@@ -46,6 +53,29 @@ pub(crate) fn own_suite(
     let named = files
         .map(|((scenario, file, _), _)| (file.content_name(&scenario.replace(' ', "-")), file));
     Ok((Report { command: "corpus generate".into(), ..report }, named.collect()))
+}
+
+/// Cases that begin from saved bytes: a small filter for each shape of key, and one that is larger.
+fn snapshots(subject: &Subject, sizes: &Sizes, seed: u64) -> Result<Vec<Passed>> {
+    let (mut held, mut rng, mut all) = (Held::new(subject), Rng::with_seed(seed), Vec::new());
+    let shapes = Shape::all(subject.hello.takes_text());
+    for (shape, keys) in shapes.iter().map(|&shape| (shape, 32)).chain([(shapes[0], 1000)]) {
+        let (size, mut load) = (sizes.like(keys, 0.001), None);
+        let played = held.open(Setup::black_box(size, rng.u32(..))).and_then(|()| {
+            let mut trial =
+                Trial::new(&mut held, rng.fork(), 0, size.capacity().min(keys), u64::MAX);
+            trial.fill_with(shape)?;
+            trial.held.snapshot().map(|op| load = Some(op))
+        });
+        let (Ruling::Pass, Some(Op::Load(saved))) = (held.finish(played)?, load) else { continue };
+        let case = held.played().0.with_ops([Op::Load(saved.clone())]);
+        // The audit has reported it if they do not load in another process.
+        held.driver().change_process();
+        if saved.bytes.len() <= MOST_BYTES_SAVED && matches!(held.judge(&case)?, Ruling::Pass) {
+            all.push(Passed { scenario: "snapshot", case, refused: Vec::new(), is_evidence: true });
+        }
+    }
+    Ok(all)
 }
 
 /// With its scenario, and whether every suite needs it.

@@ -13,7 +13,7 @@ fn judged(
         Case::new(Setup::black_box(size, 0), []).with_ops(before.iter().cloned().chain(sample));
     let said = (0..lookups).map(|n| Outcome::of_has(n < positives));
     let outcomes: Vec<_> = before.iter().map(|_| Outcome::Done).chain(said).collect();
-    let rate = Rate::of(&case, &outcomes, KeyType::Integer)?;
+    let rate = Rate::of(&case, &outcomes, KeyType::Integer, false)?;
     Some((rate.clone(), rate.failure(&case, &outcomes, &[])))
 }
 

@@ -2,7 +2,7 @@
 //! where the filter refuses other adds than it did when the case was recorded.
 
 use super::lines::Call;
-use crate::spec::{Case, Holdings, Kind, Outcome, Role};
+use crate::spec::{Case, Holdings, Kind, Outcome, Role, Verb};
 use crate::store::Seen;
 use foldhash::HashSet;
 
@@ -12,7 +12,9 @@ pub(super) fn calls<'a>(case: &'a Case, seen: Option<&'a Seen>) -> Vec<Call<'a>>
     for (op, outcome) in case.ops_with(seen.map_or(&[], |seen| &seen.refused)) {
         let just_asked =
             calls.last().is_some_and(|last| last.function == "has" && last.op.keys() == op.keys());
+        let is_in_a_thread = op.key().is_some_and(|key| holdings.thread_owns(key).is_some());
         let function = match holdings.record(op, outcome) {
+            _ if is_in_a_thread || op.verb() == Verb::Parallel => "parallel",
             Role::Add | Role::RefusedAdd
                 if seen.is_some_and(|seen| seen.kind == Kind::EarlyRefusal) =>
             {
@@ -34,6 +36,7 @@ pub(super) fn calls<'a>(case: &'a Case, seen: Option<&'a Seen>) -> Vec<Call<'a>>
     {
         call.function = "add";
     }
-    let repeats = calls.chunk_by(|a, b| (a.function, a.op) == (b.function, b.op));
+    let repeats =
+        calls.chunk_by(|a, b| (a.function, a.op) == (b.function, b.op) && a.function != "parallel");
     repeats.map(|same| Call { times: same.len() as u32, ..same[0] }).collect()
 }

@@ -27,6 +27,10 @@ pub(super) struct Line {
     /// Rows of literals: the keys of a loop or of a merge.
     rows: Vec<String>,
     range: Option<Range>,
+    /// Rows of the numbers of saved bytes.
+    bytes: Vec<String>,
+    /// For each thread, rows of literals: a key after `+`, `-` or `?`.
+    threads: Vec<Vec<String>>,
     /// What the call must return, if the oracle judges it.
     expected: Option<bool>,
 }
@@ -53,14 +57,38 @@ impl Line {
             .filter(|_| op.verb().row().takes == Takes::Key)
             .map(|key| language.string(key));
         let rows = if key.is_none() { rows(op.keys().iter(), language) } else { Vec::new() };
-        Line { function, times, key, rows, ..Line::default() }
+        let saved = if let Op::Load(snapshot) = op { &snapshot.bytes[..] } else { &[] };
+        let bytes = saved
+            .chunks(20)
+            .map(|row| row.iter().map(u8::to_string).collect::<Vec<_>>().join(", "));
+        Line { function, times, key, rows, bytes: bytes.collect(), ..Line::default() }
+    }
+
+    fn of_threads(calls: &[Call], language: Language) -> Line {
+        let signed = |call: &Call| {
+            let sign = ["+", "-", "?"][call.op.verb() as usize];
+            Key::Text(format!("{sign}{}", call.op.keys()[0]).into())
+        };
+        let threads = calls.split(|call| call.op.key().is_none()).skip(1);
+        let threads = threads
+            .map(|calls| rows(calls.iter().map(signed).collect::<Vec<_>>().iter(), language));
+        Line { function: "parallel", times: 1, threads: threads.collect(), ..Line::default() }
     }
 }
 
 pub(super) fn fold(calls: &[Call], language: Language) -> Vec<Line> {
     let single = |call: &Call| call.times == 1 && call.op.key().is_some();
     let mut lines = Vec::new();
-    for alike in calls.chunk_by(|a, b| a.function == b.function && single(a) && single(b)) {
+    let is_alike = |a: &Call, b: &Call| {
+        a.function == b.function && (a.function == "parallel" || single(a) && single(b))
+    };
+    for alike in calls.chunk_by(is_alike) {
+        if alike[0].function == "parallel" {
+            lines.push(Line::of_threads(alike, language));
+            continue;
+        } else if alike[0].function == "join" {
+            continue;
+        }
         let looped = || Line { function: alike[0].function, times: 1, ..Line::default() };
         let runs: Vec<_> = alike.chunk_by(counts_on).collect();
         for runs in runs.chunk_by(|a, b| a.len() < LEAST_RANGE && b.len() < LEAST_RANGE) {

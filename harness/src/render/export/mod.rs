@@ -98,8 +98,9 @@ fn unique_name(stem: &str, taken: &mut BTreeSet<String>) -> String {
 fn render(tests: &[Test], interface: Interface, options: &Options) -> String {
     let uses: BTreeSet<&str> = tests.iter().flat_map(Test::uses).collect();
     // The test only passes these on, so one piece of each template serves them all.
-    let passed_on =
-        Verb::ALL.iter().filter(|verb| verb.is_optional() && verb.row().takes != Takes::Keys);
+    let passed_on = Verb::ALL.iter().filter(|verb| {
+        verb.fits_anywhere() && verb.row().takes != Takes::Keys && **verb != Verb::Clear
+    });
     let passed_on = passed_on
         .filter(|verb| interface.own_hashing && tests.iter().any(|test| test.calls(verb.name())));
     let values = context! {

@@ -2,12 +2,12 @@
 
 use super::language::comment;
 use super::lines::{self, Call, Line};
-use super::{Interface, Options, fair_use};
+use super::{Interface, Language, Options, fair_use};
 use crate::judge::Expected;
 use crate::judge::Model;
 use crate::judge::Rate;
 use crate::spec::Kind;
-use crate::spec::{Case, KeyType, Op, Outcome, Size};
+use crate::spec::{Case, KeyType, Op, Outcome, Size, Verb};
 use crate::store::CaseFile;
 use crate::store::Seen;
 use crate::store::Stored;
@@ -60,6 +60,21 @@ impl Test {
             Some(Kind::Memory) => Some("memory"),
             _ => None,
         };
+        let needs_more = [
+            (Verb::Restart, "a second process"),
+            (Verb::Transfer, "a second library"),
+            (Verb::Bulk, "bloomcheck's numbered keys"),
+        ];
+        let no_threads =
+            (options.language == Language::JavaScript).then_some((Verb::Parallel, "threads"));
+        if let Some((verb, what)) =
+            needs_more.into_iter().chain(no_threads).find(|(verb, _)| case.uses(*verb))
+        {
+            return Err(format!(
+                "a plain test cannot run `{}`, which needs {what}; use replay",
+                verb.name()
+            ));
+        }
         let body = match stored.file.is_black_box() {
             true => Test::tracked(case, seen.as_ref(), options),
             false => Test::judged(stored, options)?,
@@ -70,15 +85,16 @@ impl Test {
 
     fn tracked(case: &Case, seen: Option<&Seen>, options: &Options) -> Test {
         let mut calls = fair_use::calls(case, seen);
-        let sample = tolerance(case).map(|(Rate { lookups, removed, .. }, most_positives)| {
-            let sampled: Vec<Call> = calls.split_off(calls.len() - lookups as usize);
-            Sample {
-                lines: lines::fold(&sampled, options.language),
-                lookups,
-                most_positives,
-                removed,
-            }
-        });
+        let sample =
+            tolerance(case, seen).map(|(Rate { lookups, removed, .. }, most_positives)| {
+                let sampled: Vec<Call> = calls.split_off(calls.len() - lookups as usize);
+                Sample {
+                    lines: lines::fold(&sampled, options.language),
+                    lookups,
+                    most_positives,
+                    removed,
+                }
+            });
         let lines = lines::fold(&calls, options.language);
         Test { tracked: true, lines, sample, ..Test::default() }
     }
@@ -125,9 +141,11 @@ impl Test {
 }
 
 /// The case's sample, if it has one, and how many false positives are allowed in it.
-fn tolerance(case: &Case) -> Option<(Rate, u64)> {
+fn tolerance(case: &Case, seen: Option<&Seen>) -> Option<(Rate, u64)> {
     let ideal = |op: &Op| if matches!(op, Op::Add(_)) { Outcome::Added } else { Outcome::No };
-    let rate = Rate::of(case, &case.ops().map(ideal).collect::<Vec<_>>(), KeyType::Text)?;
+    // Only a filter that grows is ever found at fault past its capacity.
+    let may_grow = seen.is_some_and(|seen| seen.rate.is_some());
+    let rate = Rate::of(case, &case.ops().map(ideal).collect::<Vec<_>>(), KeyType::Text, may_grow)?;
     rate.too_many().map(|too_many| (rate, too_many - 1))
 }
 

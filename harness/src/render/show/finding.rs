@@ -2,7 +2,7 @@
 
 use super::{BAD, BOLD, UNSURE, paint, wrap};
 use crate::judge::{Change, Evidence};
-use crate::spec::{Case, Kind, Outcome};
+use crate::spec::{Case, Kind, Outcome, Part, Step, Verb, parts};
 use crate::store::Finding;
 use crate::text::{counted, is_hidden, plain};
 use bloomcheck_oracle::{Policy, contract};
@@ -16,7 +16,13 @@ impl Finding {
     /// What runs its file again: a command line, or a line of Rust if the subject is a Rust type.
     pub(crate) fn replay_command(&self, subject_args: &[String]) -> Option<String> {
         let file = self.file()?.to_str().filter(|file| *file != "-")?;
-        if subject_args.is_empty() {
+        let is_exact = self.kind() == Kind::Divergence && self.case.is_black_box();
+        if subject_args.is_empty() && (is_exact || self.case.uses(Verb::Transfer)) {
+            let exact = if is_exact { ".exact()" } else { "" };
+            return Some(format!(
+                "bloomcheck::Diff::new(){exact}.replay::<A, B>({file:?}).unwrap().assert_pass();"
+            ));
+        } else if subject_args.is_empty() {
             return Some(format!("bloomcheck::replay::<YourFilter>({file:?});"));
         }
         let file = if file.starts_with('-') { format!("./{file}") } else { file.into() };
@@ -51,7 +57,7 @@ impl Display for Finding {
         };
         writeln!(f, "{label}: {}", paint(f, BOLD, plain(&seen.summary).replace('\n', "\n    ")))?;
         writeln!(f, "  {}, {}", setup(&self.case), counted(self.length, "op"))?;
-        steps(f, self)?;
+        if self.case.uses(Verb::Parallel) { threads(f, &self.case) } else { steps(f, self) }?;
         if let (Some(seen), Some(last)) =
             (&seen.evidence, self.case.last_op().and_then(|op| op.key()))
         {
@@ -124,6 +130,39 @@ fn steps(f: &mut Formatter, finding: &Finding) -> fmt::Result {
     Ok(())
 }
 
+/// Threads stand side by side, and no line of theirs is known to come before another's.
+fn threads(f: &mut Formatter, case: &Case) -> fmt::Result {
+    let brief = |steps: &[Step]| {
+        let mut lines: Vec<_> = steps.iter().take(STEPS_SHOWN).map(Step::to_string).collect();
+        lines.extend(
+            (steps.len() > STEPS_SHOWN)
+                .then(|| format!("({} more steps)", steps.len() - STEPS_SHOWN)),
+        );
+        lines
+    };
+    let parts: Vec<_> = parts(&case.steps).collect();
+    for stretch in parts.chunk_by(|a, b| matches!((a, b), (Part::Alone(_), Part::Alone(_)))) {
+        let alone =
+            |part: &Part| if let Part::Alone(step) = part { Some((*step).clone()) } else { None };
+        let titled = |(steps, number): (&&[Step], u32)| {
+            [vec![format!("thread {number}")], brief(steps)].concat()
+        };
+        let columns = match &stretch[0] {
+            Part::Together(threads) => threads.iter().zip(1..).map(titled).collect(),
+            Part::Alone(_) => vec![brief(&stretch.iter().filter_map(alone).collect::<Vec<_>>())],
+        };
+        let width = columns.iter().flatten().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        for row in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
+            let cells = columns
+                .iter()
+                .map(|column| format!("{:width$}", column.get(row).map_or("", String::as_str)));
+            let indent = if columns.len() > 1 { "    | " } else { "    " };
+            writeln!(f, "{indent}{}", cells.collect::<Vec<_>>().join(" | ").trim_end())?;
+        }
+    }
+    Ok(())
+}
+
 fn last_op(kind: Kind) -> Option<&'static str> {
     Some(match kind {
         Kind::Divergence => "diverges",
@@ -131,7 +170,7 @@ fn last_op(kind: Kind) -> Option<&'static str> {
         Kind::Crash => "crashes",
         Kind::Hang => "hangs",
         Kind::Memory => "passes the cap",
-        Kind::FalsePositives | Kind::EarlyRefusal => return None,
+        Kind::FalsePositives | Kind::EarlyRefusal | Kind::LoadRefused => return None,
     })
 }
 

@@ -1,9 +1,20 @@
 //! What an audit measured, as text.
 
 use crate::judge::Rate;
-use crate::store::{Profile, Report, WhenFull};
+use crate::store::{Damaged, Fate, Profile, Report, WhenFull};
 use crate::text::{percent, thousands};
 use std::fmt::{self, Display, Formatter};
+
+impl Damaged {
+    fn words(self) -> &'static str {
+        match self {
+            Damaged::KeepsKeys => "loads and keeps its keys",
+            Damaged::Refuses => "is refused",
+            Damaged::Crashes => "crashes it",
+            Damaged::LosesKeys => "loads and loses keys",
+        }
+    }
+}
 
 impl Display for Profile {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
@@ -17,6 +28,8 @@ impl Display for Profile {
                 WhenFull::Degrades => "degrades when full".into(),
                 WhenFull::Grows => "grows when full".into(),
             }),
+            self.truncated.map(|fate| format!("a short file {}", fate.words())),
+            self.empty.map(|fate| format!("an empty file {}", fate.words())),
         ];
         let parts: Vec<String> = parts.into_iter().flatten().collect();
         f.write_str(&if parts.is_empty() { "not established".into() } else { parts.join(", ") })?;
@@ -32,7 +45,8 @@ impl Display for Rate {
         }
         let when = match (self.removed, self.churned, &self.after[..]) {
             (true, ..) => "on removed keys".into(),
-            (_, true, _) => "after churn".into(),
+            _ if self.held > self.setup.size.capacity() as u64 => "after growth".into(),
+            (_, true, []) => "after churn".into(),
             (_, _, []) => "fresh".into(),
             (_, _, ops) => format!("after {}", ops.join(", ")),
         };
@@ -42,7 +56,23 @@ impl Display for Rate {
 
 pub(super) fn measurements(f: &mut Formatter, report: &Report) -> fmt::Result {
     if let Some(profile) = &report.profile {
-        writeln!(f, "profile: {profile}")?;
+        writeln!(f, "{}", super::wrap("profile: ", &profile.to_string()))?;
+    }
+    if !report.rows.is_empty() {
+        super::table::table(f, &report.rows)?;
+    }
+    for (fate, lead) in [
+        (Fate::Survive, "survive: "),
+        (Fate::Refused, "refused: "),
+        (Fate::Lost, "lost in silence: "),
+    ] {
+        let shapes = report.shapes.iter().filter(|(_, its)| **its == fate);
+        if let shapes @ [_, ..] = &shapes.map(|(shape, _)| shape.as_str()).collect::<Vec<_>>()[..] {
+            writeln!(f, "{}", super::wrap(lead, &shapes.join(", ")))?;
+        }
+    }
+    if let Some(threads) = report.threads {
+        writeln!(f, "threads: seen to overlap in {} of {} runs", threads.overlapped, threads.runs)?;
     }
     if !report.rates.is_empty() {
         writeln!(f, "false positives (95% interval):")?;

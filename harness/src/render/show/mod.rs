@@ -2,6 +2,7 @@
 
 mod finding;
 mod measured;
+mod table;
 
 pub(crate) use finding::{policy, positions, setup};
 
@@ -72,7 +73,9 @@ impl Display for Report {
             write!(f, ", {} skipped", thousands(self.skipped))?;
         }
         match self.command.as_str() {
-            "check" | "audit" => writeln!(f, ", seed {}", self.seed)?,
+            "check" | "audit" | "diff" | "measure" | "corpus generate" => {
+                writeln!(f, ", seed {}", self.seed)?
+            }
             _ => writeln!(f)?,
         }
         for lacking in &self.lacking {

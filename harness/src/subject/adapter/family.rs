@@ -22,7 +22,7 @@ pub(super) struct Family {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Usage {
     pub cpu: Duration,
-    pub memory_mib: u64,
+    pub memory: u64,
     /// Some process is known to want a processor or the disk, and may be waiting for its turn.
     pub runnable: bool,
 }
@@ -68,7 +68,7 @@ impl Family {
         let members = self.members.iter().filter_map(|pid| self.system.process(*pid));
         members.fold(Usage::default(), |sum, process| Usage {
             cpu: sum.cpu + Duration::from_millis(process.accumulated_cpu_time()),
-            memory_mib: sum.memory_mib + (process.memory() >> 20),
+            memory: sum.memory + process.memory(),
             // macOS and Windows say that a process runs even while it is blocked.
             runnable: sum.runnable
                 || cfg!(target_os = "linux")

@@ -78,6 +78,7 @@ impl Adapter {
     pub(crate) fn start(&self) -> Result<Subject> {
         let (process, mut hello) = self.launch()?;
         let words: Vec<String> = self.command.iter().map(|w| w.to_string_lossy().into()).collect();
+        hello.restarts = true;
         if hello.name.is_empty() {
             hello.name = words.join(" ");
         }

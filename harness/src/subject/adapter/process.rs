@@ -48,6 +48,11 @@ impl Process {
         self.watchdog.with_family(Family::find_descendants);
     }
 
+    /// In bytes.
+    pub fn resident(&self) -> u64 {
+        self.watchdog.with_family(Family::usage).memory
+    }
+
     /// Sends a line and waits for one, which may be `expected_bytes` long and a little more.
     /// After a [`Stop`], the process is of no more use.
     pub fn exchange(

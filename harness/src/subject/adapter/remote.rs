@@ -1,12 +1,15 @@
 //! Drives an adapter in batches, and traces a process's death to the op that caused it.
 
+mod whole;
+
 use super::Pool;
 use super::process::Process;
 use super::watchdog::Patience;
-use crate::spec::{Gives, Kind, MAX_M, Op, Outcome, Setup, Size, Step, Verb, push_step};
+use crate::spec::{Bulk, Gives, Kind, MAX_M, Op, Outcome, Setup, Size, Step, Verb, push_step};
 use crate::subject::driver::as_counters;
 use crate::subject::wire::{Answer, Batch};
 use crate::subject::{Counters, Driver, Halt, Pace, See, Stop, Watch};
+use std::iter::Peekable;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -21,10 +24,14 @@ const EXTRA_LIMITS: (usize, usize) = (1000, 20);
 const HURRIED_SHARE: u32 = 25;
 /// A batch that takes this long is only a suspicion. One op must use up the limit by itself.
 const BATCH_PATIENCE: Duration = Duration::from_millis(1500);
+/// A filter for more keys than this gets the time limit again for each so many, and so many bytes for each key.
+const LARGE: (usize, u64) = (1 << 20, 64);
 
 pub(super) struct Remote {
     pool: Arc<Pool>,
     process: Option<Process>,
+    /// The one that the filter lived in before its last restart.
+    spare: Option<Process>,
     /// The next process must be a new one.
     wants_new_process: bool,
     pace: Pace,
@@ -41,11 +48,17 @@ pub(super) struct Remote {
 /// An op, and the index of its step.
 type Placed<'a> = (usize, &'a Op);
 
+/// Whether the op is a save and then a load, which cannot share a batch.
+fn is_round_trip(op: &Op) -> bool {
+    matches!(op.verb(), Verb::Save | Verb::Restart)
+}
+
 impl Remote {
     pub fn new(pool: Arc<Pool>) -> Remote {
         Remote {
             pool,
             process: None,
+            spare: None,
             wants_new_process: false,
             pace: Pace::Batches,
             setup: None,
@@ -82,16 +95,20 @@ impl Remote {
     /// A reload, merge or compaction works through every key, so a fuller filter gets longer.
     fn limit_for(&self, op: &Op) -> Duration {
         let takes_every_key = op.key().is_none() && !self.is_hurried();
-        let extra = if takes_every_key { self.outcomes.len() / EXTRA_LIMITS.0 } else { 0 };
+        let keys = self.outcomes.len() + op.keys().len();
+        let extra = if takes_every_key { keys / EXTRA_LIMITS.0 } else { 0 };
         self.op_limit().saturating_mul(1 + extra.min(EXTRA_LIMITS.1) as u32)
     }
 
     /// One answer for each op. A halt here means that the process has gone.
     fn send(&mut self, batch: Batch, limit: Duration) -> Result<Vec<Answer>, Stop> {
         let (count, answer_bytes) = (batch.count, batch.answer_bytes);
-        let (limit, start) = (limit + self.allowance(), Instant::now());
-        let patience =
-            Patience { busy: limit, idle: limit, memory_mib: self.pool.adapter.limits.memory_mib };
+        let millions = self.setup.map_or(0, |setup| setup.size.capacity() / LARGE.0);
+        let (limit, start) =
+            (limit.saturating_mul(1 + millions as u32) + self.allowance(), Instant::now());
+        let memory_mib =
+            self.pool.adapter.limits.memory_mib.saturating_add(millions as u64 * LARGE.1);
+        let patience = Patience { busy: limit, idle: limit, memory_mib };
         let answered = self.process()?.exchange(&batch.into_line(), answer_bytes, patience);
         self.line = answered.inspect_err(|_| self.process = None)?;
         self.spent += start.elapsed();
@@ -114,6 +131,7 @@ impl Remote {
             Answer::Outcome(outcome) => {
                 self.broken(&format!("{} is no answer to `{op}`", outcome.json()))
             }
+            Answer::Text(_) => self.broken(&format!("that string is no answer to `{op}`")),
             _ => self.broken(&format!("the answer to `{op}` has the wrong type")),
         }
     }
@@ -128,7 +146,15 @@ impl Remote {
     fn numbers(&mut self, answer: Answer, verb: Verb) -> Result<Vec<usize>, Stop> {
         match (answer, verb.row().gives) {
             (Answer::Number(number), Gives::Number) => Ok(vec![number]),
-            (Answer::Numbers(numbers), Gives::Numbers) => Ok(numbers),
+            (Answer::List(list), Gives::Numbers) => (list.into_iter())
+                .map(|one| {
+                    if let Answer::Number(number) = one {
+                        Ok(number)
+                    } else {
+                        Err(self.unexpected(one, verb.name()))
+                    }
+                })
+                .collect(),
             (other, _) => Err(self.unexpected(other, verb.name())),
         }
     }
@@ -136,13 +162,13 @@ impl Remote {
     /// Takes the next ops, as many as make one batch.
     fn fill<'a>(
         &self,
-        ops: &mut impl Iterator<Item = Placed<'a>>,
+        ops: &mut Peekable<impl Iterator<Item = Placed<'a>>>,
         most: usize,
         watch: Watch,
     ) -> (Batch, Vec<Placed<'a>>) {
         let (mut batch, mut taken) = (Batch::default(), Vec::new());
         while taken.len() < most && !batch.is_heavy() {
-            let Some(placed) = ops.next() else { break };
+            let Some(placed) = ops.next_if(|(_, op)| !is_round_trip(op)) else { break };
             batch.op(placed.1, self.most_counters());
             taken.push(placed);
             if watch.sweeps_after((self.outcomes.len() + taken.len()) as u64) {
@@ -190,13 +216,33 @@ impl Remote {
         watch: Watch,
         see: &mut See,
     ) -> Result<ControlFlow<()>, Stop> {
-        let (batch, taken) = self.fill(&mut [op].into_iter(), 1, watch);
-        let answers = self.send(batch, self.limit_for(op.1)).inspect_err(|stop| {
+        if is_round_trip(op.1) {
+            let answer = Answer::Outcome(self.round_trip(op.1.verb())?);
+            return self.deliver(&[op], vec![answer], Watch::Never, see);
+        }
+        let (batch, taken) = self.fill(&mut [op].into_iter().peekable(), 1, watch);
+        let answers = self.send_one(batch, self.limit_for(op.1))?;
+        self.deliver(&taken, answers, watch, see)
+    }
+
+    /// For a batch of one op, whose hang is more than a suspicion.
+    fn send_one(&mut self, batch: Batch, limit: Duration) -> Result<Vec<Answer>, Stop> {
+        self.send(batch, limit).inspect_err(|stop| {
             if matches!(stop, Stop::Halt(halt) if halt.kind == Kind::Hang) {
                 self.pool.has_hung.store(true, Relaxed);
             }
-        })?;
-        self.deliver(&taken, answers, watch, see)
+        })
+    }
+
+    /// Replaces the filter with an empty one, and keeps the history.
+    fn renew(&mut self) -> Result<bool, Stop> {
+        let mut batch = Batch::default();
+        batch.open(&self.setup.expect("the filter is open"));
+        match self.send(batch, self.pool.adapter.limits.time)?.remove(0) {
+            Answer::Outcome(Outcome::Done) => Ok(true),
+            Answer::Unsupported => Ok(false),
+            other => Err(self.unexpected(other, "new")),
+        }
     }
 
     /// The process died during these ops. Brings a fresh one to where they began, and goes op by op.
@@ -209,6 +255,10 @@ impl Remote {
     ) -> Result<ControlFlow<()>, Stop> {
         let (history, outcomes) =
             (std::mem::take(&mut self.history), std::mem::take(&mut self.outcomes));
+        // Threads would not run in the same order again.
+        if history.iter().any(|step| step.op.verb() == Verb::Parallel) {
+            return Err(Stop::Untraced(halt));
+        }
         self.open(&self.setup.expect("the filter is open"))?;
         match self.run(&history, Watch::Never, &mut |_, _, _| ControlFlow::Continue(())) {
             Err(Stop::Error(error)) => return Err(error.into()),
@@ -235,26 +285,24 @@ impl Driver for Remote {
         self.history.clear();
         self.outcomes.clear();
         self.spent = Duration::ZERO;
-        let mut batch = Batch::default();
-        batch.open(setup);
-        match self.send(batch, self.pool.adapter.limits.time)?.remove(0) {
-            Answer::Outcome(Outcome::Done) => Ok(true),
-            Answer::Unsupported => Ok(false),
-            other => Err(self.unexpected(other, "new")),
-        }
+        self.renew()
     }
 
     fn run(&mut self, steps: &[Step], watch: Watch, see: &mut See) -> Result<(), Stop> {
         let numbered = steps.iter().enumerate();
         let mut ops = numbered
-            .flat_map(|(index, step)| std::iter::repeat_n((index, &step.op), step.times as usize));
+            .flat_map(|(index, step)| std::iter::repeat_n((index, &step.op), step.times as usize))
+            .peekable();
         let short = steps.iter().map(|step| u64::from(step.times)).sum::<u64>() <= STEPWISE_OPS;
         loop {
             let most = if short && self.pace != Pace::Batches { 1 } else { self.process()?.batch };
             let (batch, taken) = self.fill(&mut ops, most, watch);
             let start = Instant::now();
             let flow = match taken[..] {
-                [] => return Ok(()),
+                [] => match ops.next() {
+                    Some(op) => self.run_one(op, watch, see)?,
+                    None => return Ok(()),
+                },
                 [op] => self.run_one(op, watch, see)?,
                 _ => match self.send(batch, BATCH_PATIENCE.min(self.op_limit() * 3)) {
                     Ok(answers) => {
@@ -276,7 +324,8 @@ impl Driver for Remote {
     }
 
     fn read(&mut self, ops: &[Op]) -> Result<Vec<Vec<usize>>, Stop> {
-        let (mut all, mut left) = (Vec::with_capacity(ops.len()), ops.iter().enumerate());
+        let (mut all, mut left) =
+            (Vec::with_capacity(ops.len()), ops.iter().enumerate().peekable());
         while all.len() < ops.len() {
             let (batch, taken) = self.fill(&mut left, 256, Watch::Never);
             for (answer, (_, op)) in
@@ -288,8 +337,24 @@ impl Driver for Remote {
         Ok(all)
     }
 
+    fn save(&mut self) -> Result<Arc<[u8]>, Stop> {
+        self.saved_bytes()
+    }
+
+    fn together(&mut self, threads: &[&[Step]]) -> Result<Vec<Vec<Outcome>>, Stop> {
+        self.run_threads(threads)
+    }
+
+    fn bulk(&mut self, bulk: Bulk) -> Result<(u64, u64), Stop> {
+        self.run_bulk(bulk)
+    }
+
+    fn resident(&mut self) -> Option<u64> {
+        self.process().ok().map(|process| process.resident())
+    }
+
     fn change_process(&mut self) {
-        (self.process, self.wants_new_process) = (None, true);
+        (self.process, self.spare, self.wants_new_process) = (None, None, true);
     }
 
     fn set_pace(&mut self, pace: Pace) {
@@ -299,6 +364,6 @@ impl Driver for Remote {
 
 impl Drop for Remote {
     fn drop(&mut self) {
-        self.pool.idle().extend(self.process.take());
+        self.pool.idle().extend([self.spare.take(), self.process.take()].into_iter().flatten());
     }
 }

@@ -119,7 +119,7 @@ impl Patience {
         Patience { busy: Duration::MAX, idle: Duration::MAX, memory_mib: u64::MAX };
 
     fn allows_memory(self, usage: Usage) -> Result<(), Stop> {
-        if usage.memory_mib <= self.memory_mib {
+        if usage.memory >> 20 <= self.memory_mib {
             return Ok(());
         }
         let message = format!("passed the cap of {} MiB of resident memory", self.memory_mib);

@@ -9,11 +9,13 @@ use bloomcheck::{Filter, Params, Sizing};
 // ---- Change from here ---------------------------------------------------------------------------
 
 /// Your filter. As written, a multiset stands in for it.
-struct Subject(std::collections::HashMap<String, u64>);
+pub struct Subject(std::collections::HashMap<String, u64>);
 
 impl Filter for Subject {
     type Key = str; // Or u64, for items that are already hashed.
     const SIZING: Sizing = Sizing::Rate; // Capacity and rate; or Capacity; or Shape: m and k.
+    // const FAMILY: bloomcheck::Family = bloomcheck::Family::InsertOnly; // Or Static.
+    // const GROWS: bool = true; // The capacity is only where it starts.
     // const DUPLICATES: bool = false; // Never add a key that is held.
     // const REMOVE_ABSENT: bool = false; // Remove only keys that are held.
 
@@ -51,6 +53,14 @@ impl Filter for Subject {
     // fn reload(&self) -> Option<Self> { Some(Subject(MyFilter::from_bytes(&self.0.to_bytes()))) }
     // fn compact(&mut self) -> Option<()> { Some(self.0.shrink_to_fit()) }
     // fn merge(&mut self, other: Self) -> Option<bool> { Some(self.0.merge(&other.0).is_ok()) }
+    // fn clear_keys(&mut self) -> Option<()> { Some(self.0.clear()) }
+    // fn save_bytes(&self) -> Option<Vec<u8>> { Some(self.0.to_bytes()) }
+    // fn load_bytes(_: &Params, bytes: &[u8]) -> Option<Self> { MyFilter::read(bytes).ok().map(Subject) }
+    // fn memory_bytes(&self) -> Option<u64> { Some(self.0.size() as u64) }
+    // With `impl bloomcheck::Shared<str> for Subject`, threads are tested too:
+    // fn as_shared(&self) -> Option<&dyn bloomcheck::Shared<str>> { Some(self) }
+    // A static filter has this in place of `add` and `remove`:
+    // fn build_from(&mut self, keys: &[&str]) -> bool { self.0.build(keys).is_ok() }
 }
 
 // ---- to here ------------------------------------------------------------------------------------

@@ -1,0 +1,189 @@
+//! How many faults, made from seeds, each way of searching finds.
+//!
+//! `BLOOMCHECK_SEEDS=FIRST..END` picks other faults. `BLOOMCHECK_FUZZER` names the binary of the
+//! `audit` fuzz target; without it, that column is left out.
+
+use crate::header;
+use bloomcheck::{Audit, Filter, Params, Replay, Verdict};
+use bloomcheck_faults::{Base, Fault, Visitor, plant};
+use cpu_time::ProcessTime;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
+use std::time::{Duration, Instant};
+
+/// The search was tuned on seeds below 1,000, and never on these.
+const FRESH_SEEDS: &str = "50000..50300";
+const WAYS: [&str; 4] = ["audit", "generated corpus", "cargo fuzz", "plain proptest"];
+
+pub fn print() {
+    let seeds = std::env::var("BLOOMCHECK_SEEDS").unwrap_or(FRESH_SEEDS.into());
+    let seeds: Vec<u64> =
+        seeds.split("..").map(|end| end.parse().expect("it is FIRST..END")).collect();
+    let folder = tempfile::tempdir().expect("there is a temporary folder");
+    let budgets = Base::ALL.map(|base| prepare(base, folder.path()));
+    let mut counts = BTreeMap::<&str, (u32, [Option<u32>; 4])>::new();
+    for seed in seeds[0]..seeds[1] {
+        let fault = Fault::new(seed);
+        let (corpus, budget) =
+            (folder.path().join(format!("{:?}", fault.base)), budgets[fault.base as usize]);
+        let mut searches = Searches { seed, corpus: &corpus, budget, found: [None; 4] };
+        plant(Some(fault.clone()));
+        fault.base.show(&mut searches);
+        for (way, _) in
+            WAYS.iter().zip(searches.found).take(2).filter(|(_, found)| *found == Some(false))
+        {
+            eprintln!("{way} missed {seed}: {fault:?}");
+        }
+        for kind in [fault.kind(), "total"] {
+            let (faults, found) = counts.entry(kind).or_default();
+            *faults += 1;
+            for (count, is_found) in found.iter_mut().zip(searches.found) {
+                *count = is_found.map(|is_found| count.unwrap_or(0) + u32::from(is_found));
+            }
+        }
+    }
+    header(&[&["trigger", "faults"][..], &WAYS].concat());
+    for (kind, (faults, found)) in counts {
+        let found = found.map(|count| count.map(|count| count.to_string()).unwrap_or_default());
+        println!("| {kind} | {faults} | {} |", found.join(" | "));
+    }
+}
+
+/// Generates the corpus of the filter without a fault. Returns the processor time of its audit.
+fn prepare(base: Base, folder: &Path) -> Duration {
+    struct Safe<'a>(&'a Path, Duration);
+    impl Visitor for Safe<'_> {
+        fn visit<F: Filter + 'static>(&mut self) {
+            let start = ProcessTime::now();
+            Audit::new().without_files().run::<F>().expect("it runs").assert_pass();
+            self.1 = start.elapsed();
+            bloomcheck::replay::<F>(self.0);
+        }
+    }
+    let corpus = folder.join(format!("{base:?}"));
+    let subject = format!("-- env BLOOMCHECK_BENCH_ROLE=planted SELF {}", base as usize);
+    crate::child::bloomcheck("corpus generate", &format!("--out {} {subject}", corpus.display()));
+    // In this process there is no other one to restart in.
+    let files: Vec<_> = std::fs::read_dir(&corpus)
+        .expect("it was written")
+        .flatten()
+        .map(|file| file.path())
+        .collect();
+    let bytes: u64 = files.iter().filter_map(|file| Some(file.metadata().ok()?.len())).sum();
+    for file in &files {
+        let text = std::fs::read_to_string(file).expect("it is text");
+        std::fs::write(file, text.replace(r#"["restart"]"#, r#"["save"]"#)).expect("it is ours");
+    }
+    let mut safe = Safe(&corpus, Duration::ZERO);
+    plant(None);
+    base.show(&mut safe);
+    eprintln!(
+        "{base:?} passes; its audit takes {:.2?}, and its corpus is {} files of {bytes} bytes",
+        safe.1,
+        files.len()
+    );
+    safe.1
+}
+
+/// Acts as the adapter of the base that the argument numbers, without a fault.
+pub fn serve() -> ExitCode {
+    struct Serve;
+    impl Visitor for Serve {
+        fn visit<F: Filter + 'static>(&mut self) {
+            bloomcheck::serve::<F>().expect("the pipes stay open");
+        }
+    }
+    let place = std::env::args().nth(1).and_then(|place| place.parse::<usize>().ok());
+    Base::ALL[place.expect("it is given a number")].show(&mut Serve);
+    ExitCode::SUCCESS
+}
+
+struct Searches<'a> {
+    seed: u64,
+    corpus: &'a Path,
+    /// What the fuzzer and proptest get.
+    budget: Duration,
+    found: [Option<bool>; 4],
+}
+
+impl Visitor for Searches<'_> {
+    fn visit<F: Filter<Key = str> + 'static>(&mut self) {
+        let audit = Audit::new().fail_fast().without_files().run::<F>();
+        let replay = Replay::new([self.corpus]).run::<F>();
+        let [audit, replay] =
+            [audit, replay].map(|report| Some(report.expect("it runs").verdict() == Verdict::Fail));
+        self.found =
+            [audit, replay, self.fuzz(), Some(plain_proptest::<F>(self.seed, self.budget))];
+    }
+}
+
+impl Searches<'_> {
+    /// From an empty corpus. It counts whole seconds, so it is stopped from here.
+    fn fuzz(&self) -> Option<bool> {
+        let (binary, folder) = (std::env::var_os("BLOOMCHECK_FUZZER")?, tempfile::tempdir().ok()?);
+        let mut fuzzer = Command::new(std::fs::canonicalize(binary).expect("the fuzzer exists"));
+        fuzzer.arg("-seed=1").env("BLOOMCHECK_FAULT", self.seed.to_string()).current_dir(&folder);
+        let mut fuzzer = fuzzer.stderr(Stdio::null()).spawn().expect("it starts");
+        let start = Instant::now();
+        while start.elapsed() < self.budget && fuzzer.try_wait().ok()?.is_none() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        _ = fuzzer.kill();
+        fuzzer.wait().ok()?;
+        // The folder for findings is made as soon as a case has been minimised.
+        Some(folder.path().join("bloomcheck-findings").exists())
+    }
+}
+
+/// What a careful user would write: up to 100 ops of every kind, on a pool of keys, beside a `HashMap`.
+fn plain_proptest<F: Filter<Key = str>>(seed: u64, budget: Duration) -> bool {
+    let ops = prop::collection::vec((0..12_u8, any::<prop::sample::Index>()), 0..100);
+    let strategy = (4..1000_usize, prop::collection::vec(".{0,32}", 1..32), ops);
+    let (start, hook) = (ProcessTime::now(), std::panic::take_hook());
+    std::panic::set_hook(Box::new(|_| {}));
+    let found = (0..).take_while(|_| start.elapsed() < budget).any(|round| {
+        let rng_seed = RngSeed::Fixed(seed << 32 | round);
+        let config = Config {
+            rng_seed,
+            cases: 32,
+            max_shrink_iters: 0,
+            failure_persistence: None,
+            ..Config::default()
+        };
+        let ran = TestRunner::new(config).run(&strategy, |(capacity, pool, ops)| {
+            let mut params = Params::default();
+            (params.capacity, params.rate) = (capacity, 0.01);
+            let new = || F::new(&params).expect("it takes this size");
+            let (mut filter, mut held) = (new(), HashMap::<&str, u32>::new());
+            for (op, key) in ops.into_iter().map(|(op, index)| (op, index.get(&pool).as_str())) {
+                let copies = held.entry(key).or_default();
+                match op {
+                    0..3 => *copies += u32::from(filter.add(key)),
+                    3..5 if *copies > 0 => *copies -= (filter.remove(key), 1).1,
+                    3..7 => prop_assert!(filter.has(key) || *copies == 0),
+                    7 => filter = filter.reload().expect("it has every op"),
+                    8 => _ = filter.compact(),
+                    9 => {
+                        filter = filter
+                            .save_bytes()
+                            .and_then(|bytes| F::load_bytes(&params, &bytes))
+                            .expect("it loads")
+                    }
+                    10 => {
+                        let mut other = new();
+                        *copies += u32::from(other.add(key) && filter.merge(other) == Some(true));
+                    }
+                    _ => filter.clear_keys().into_iter().for_each(|()| held.clear()),
+                }
+            }
+            prop_assert!(held.into_iter().all(|(key, copies)| copies == 0 || filter.has(key)));
+            Ok(())
+        });
+        ran.is_err()
+    });
+    std::panic::set_hook(hook);
+    found
+}

@@ -1,0 +1,275 @@
+//! The judge of keys that come from a counter. The held ones are one range of numbers, so its own
+//! memory is the same however large the filter is.
+
+use super::{Class, Detail, End, Failure, Judge, LEAST_SAMPLE, Play, Rate, Ruling, refusal};
+use crate::deadline::Deadline;
+use crate::error::{Error, Result};
+use crate::spec::{Bulk, Case, Hello, Key, Op, Outcome, Role, Setup, Size, Verb};
+use crate::subject::{Driver, Stop, Subject, Watch};
+use crate::text::thousands;
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// An op is sent in parts that grow until one takes about this long, so that a run can be stopped.
+const PART_TIME: Duration = Duration::from_millis(40);
+const FIRST_PART: u64 = 256;
+/// An adapter without `bulk` is sent its keys, and at most this many at a time.
+const MOST_SPELT_OUT: u64 = 1 << 16;
+
+pub(crate) struct Counted<'a> {
+    hello: &'a Hello,
+    driver: Box<dyn Driver>,
+    pub deadline: Deadline,
+    /// It counts the ops here too, as they are run.
+    pub progress: Option<&'a AtomicU64>,
+    ops: u64,
+    /// The ops that have changed the filter.
+    changes: Case,
+    pub held: Range<u64>,
+    /// Keys from here on have been neither offered nor asked about.
+    pub first_new: u64,
+    /// The lookups of new keys since the last change, and how many said yes.
+    sample: Option<(Bulk, u64)>,
+    is_overloaded: bool,
+    pub failures: Vec<Failure>,
+}
+
+/// How many ops ran, and the time that the filter took, if it can tell.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Timing {
+    pub ops: u64,
+    pub nanoseconds: Option<u64>,
+}
+
+impl<'a> Counted<'a> {
+    pub fn new(subject: &'a Subject) -> Counted<'a> {
+        let changes = Case::new(Setup::black_box(Size::Capacity { capacity: 1 }, 0), []);
+        let (progress, ops, held, first_new, sample, is_overloaded, failures) = Default::default();
+        let (hello, driver, deadline) = (&subject.hello, subject.driver(), Deadline::after(None));
+        Counted {
+            hello,
+            driver,
+            deadline,
+            progress,
+            ops,
+            changes,
+            held,
+            first_new,
+            sample,
+            is_overloaded,
+            failures,
+        }
+    }
+
+    pub fn open(&mut self, setup: Setup) -> Play {
+        (self.changes, self.held, self.first_new) = (Case::new(setup, []), 0..0, 0);
+        (self.sample, self.is_overloaded) = (None, false);
+        self.guarded(None, |driver| driver.open(&setup))?.then_some(()).ok_or(End::Declined)
+    }
+
+    /// A halt is a failure at `op`, or else at the last change.
+    pub fn guarded<T>(
+        &mut self,
+        op: Option<Op>,
+        work: impl FnOnce(&mut dyn Driver) -> Result<T, Stop>,
+    ) -> Play<T> {
+        work(&mut *self.driver).map_err(|stop| {
+            let case = op.into_iter().fold(self.changes.clone(), Case::then);
+            let failure = Failure::of_stop(stop, &case, case.length(), Vec::new());
+            failure
+                .map(|failure| self.failures.push(failure))
+                .map_or_else(End::Error, |()| End::Halted)
+        })
+    }
+
+    /// Adds or builds these keys. They must be new, and follow on from any that are held.
+    pub fn add(&mut self, bulk: Bulk) -> Play<Timing> {
+        let (accepted, timing) = self.run(bulk)?;
+        let first = if self.held.is_empty() { bulk.first } else { self.held.start };
+        (self.held, self.first_new) =
+            (first..bulk.first + accepted, bulk.end().max(self.first_new));
+        self.changed_by(bulk);
+        let (size, load) = (self.changes.setup.size, self.held.end - first);
+        let capacity = size.capacity() as u64;
+        self.is_overloaded |= load > capacity && !self.hello.grows;
+        if accepted < bulk.count
+            && bulk.verb == Verb::Add
+            && load * 2 < capacity
+            && self.changes.setup.shape().is_none()
+        {
+            self.fail(None, Class::EarlyRefusal, refusal::detail(load, capacity));
+        }
+        Ok(timing)
+    }
+
+    /// Removes up to this many of the oldest keys.
+    pub fn remove(&mut self, count: u64) -> Play<Timing> {
+        let bulk = Bulk {
+            verb: Verb::Remove,
+            first: self.held.start,
+            count: count.min(self.held.end - self.held.start),
+        };
+        let (_, timing) = self.run(bulk)?;
+        self.held.start = bulk.end();
+        self.changed_by(bulk);
+        Ok(timing)
+    }
+
+    /// Looks up those of these keys that are held. Returns how many are lost, too.
+    pub fn sweep(&mut self, keys: Range<u64>) -> Play<(u64, Timing)> {
+        let first = keys.start.max(self.held.start);
+        let mut bulk = Bulk {
+            verb: Verb::Has,
+            first,
+            count: keys.end.min(self.held.end).saturating_sub(first),
+        };
+        let (found, timing) = self.run(bulk)?;
+        let (lost, all) = (bulk.count - found, bulk);
+        while lost > 0 && bulk.count > 1 {
+            let half = Bulk { count: bulk.count / 2, ..bulk };
+            let is_there = self.run(half)?.0 < half.count;
+            bulk = if is_there {
+                half
+            } else {
+                Bulk { first: half.end(), count: bulk.count - half.count, ..bulk }
+            };
+        }
+        if lost > 0 {
+            let (key, [lost, held]) = (Key::hashed(bulk.first), [lost, all.count].map(thousands));
+            let message = format!("{lost} of {held} held keys are reported absent, such as {key}");
+            self.fail(Some(all), Class::Loss(Role::Add), Detail::Message(message));
+        }
+        Ok((lost, timing))
+    }
+
+    /// Looks up new keys, from `first` on.
+    pub fn look_up_new(&mut self, first: u64, count: u64) -> Play<Timing> {
+        let bulk = Bulk { verb: Verb::Has, first, count };
+        let (positives, timing) = self.run(bulk)?;
+        let (so_far, before) = self
+            .sample
+            .filter(|(last, _)| last.end() == first)
+            .unwrap_or((Bulk { count: 0, ..bulk }, 0));
+        self.sample = Some((Bulk { count: so_far.count + count, ..so_far }, before + positives));
+        self.first_new = bulk.end();
+        Ok(timing)
+    }
+
+    pub fn rate(&self) -> Option<Rate> {
+        let (lookups, positives) = self
+            .sample
+            .filter(|(bulk, _)| bulk.count >= LEAST_SAMPLE as u64 && !self.is_overloaded)?;
+        let rate = Rate::unmeasured(self.changes.setup, self.held.end - self.held.start);
+        Some(Rate { keys: "random".into(), ..rate }.counted(positives, lookups.count))
+    }
+
+    pub fn judge_rate(&mut self) {
+        if let Some(rate) = self.rate().filter(|rate| rate.is_too_high(false)) {
+            self.fail(self.sample.map(|(bulk, _)| bulk), Class::FalsePositives, Detail::Rate(rate));
+        }
+    }
+
+    fn changed_by(&mut self, bulk: Bulk) {
+        self.changes.steps.extend((bulk.count > 0).then(|| Op::Bulk(bulk.into()).times(1)));
+        self.sample = None;
+    }
+
+    fn fail(&mut self, lookups: Option<Bulk>, class: Class, detail: Detail) {
+        let case = lookups
+            .into_iter()
+            .fold(self.changes.clone(), |case, bulk| case.then(Op::Bulk(bulk.into())));
+        self.failures.push(Failure { case, refused: Vec::new(), class, detail });
+    }
+
+    /// For how many keys the op went through, or said yes. An add stops at the first refusal.
+    fn run(&mut self, bulk: Bulk) -> Play<(u64, Timing)> {
+        let is_timed = self.hello.has(Verb::Bulk);
+        let (mut hits, mut timing) = (0, Timing::default());
+        let mut part =
+            Bulk { count: if bulk.verb == Verb::Build { bulk.count } else { FIRST_PART }, ..bulk };
+        while part.first < bulk.end() && !(bulk.verb == Verb::Add && hits < timing.ops) {
+            if self.deadline.has_passed() {
+                return Err(End::Error(Error::Interrupted));
+            }
+            part.count = part.count.min(bulk.end() - part.first);
+            let (so_far, start) = (Bulk { count: part.end() - bulk.first, ..bulk }, Instant::now());
+            let (more, took) =
+                self.guarded(Some(Op::Bulk(so_far.into())), |driver| match is_timed {
+                    true => driver.bulk(part).map(|(hits, took)| (hits, Some(took))),
+                    false => spelt_out(driver, part).map(|hits| (hits, None)),
+                })?;
+            let ops = if bulk.verb == Verb::Add { part.count.min(more + 1) } else { part.count };
+            (hits, self.ops) = (hits + more, self.ops + ops);
+            timing += Timing { ops, nanoseconds: took };
+            self.progress.inspect(|progress| _ = progress.fetch_add(ops, Relaxed));
+            let grows = start.elapsed() < PART_TIME && (is_timed || part.count < MOST_SPELT_OUT);
+            part = Bulk { first: part.end(), count: part.count << u32::from(grows), ..part };
+        }
+        Ok((hits, timing))
+    }
+}
+
+impl std::ops::AddAssign for Timing {
+    fn add_assign(&mut self, more: Timing) {
+        self.ops += more.ops;
+        self.nanoseconds =
+            more.nanoseconds.map(|more| more + self.nanoseconds.unwrap_or(0)).or(self.nanoseconds);
+    }
+}
+
+/// Adds after a refusal may have run too. Their keys are never counted as held or as new.
+fn spelt_out(driver: &mut dyn Driver, bulk: Bulk) -> Result<u64, Stop> {
+    if bulk.verb == Verb::Build {
+        let said = driver.run_op(Op::new(Verb::Build, &bulk.keys().collect::<Vec<_>>()))?;
+        return Ok(if said == Outcome::Done { bulk.count } else { 0 });
+    }
+    let steps: Vec<_> = bulk.keys().map(|key| Op::new(bulk.verb, &[key]).times(1)).collect();
+    let mut hits = 0;
+    driver.run(&steps, Watch::Never, &mut |_, outcome, _| {
+        hits += u64::from(!matches!(outcome, Outcome::No | Outcome::Refused));
+        if outcome == Outcome::Refused { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    Ok(hits)
+}
+
+impl Judge for Counted<'_> {
+    /// It leaves out an add that does not follow on from the held keys, and a remove of any but the oldest.
+    fn judge(&mut self, case: &Case) -> Result<Ruling> {
+        let ended = self.open(case.setup).and_then(|()| {
+            for op in case.ops() {
+                let Op::Bulk(bulk) = op else {
+                    self.guarded(Some(op.clone()), |driver| driver.run_op(op.clone()))?;
+                    continue;
+                };
+                let follows_on = self.changes.steps.is_empty()
+                    || bulk.verb == Verb::Add && bulk.first == self.held.end;
+                match bulk.verb {
+                    Verb::Has if bulk.first >= self.first_new => {
+                        self.look_up_new(bulk.first, bulk.count)?;
+                        self.judge_rate();
+                    }
+                    Verb::Has => _ = self.sweep(bulk.first..bulk.end())?,
+                    Verb::Remove if bulk.first == self.held.start => _ = self.remove(bulk.count)?,
+                    Verb::Add | Verb::Build if follows_on => _ = self.add(**bulk)?,
+                    _ => {}
+                }
+            }
+            Ok(())
+        });
+        match (ended, std::mem::take(&mut self.failures)) {
+            (Err(End::Error(error)), _) => Err(error),
+            (_, failures) if !failures.is_empty() => Ok(Ruling::Fail(failures)),
+            (Err(End::Declined), _) => Ok(Ruling::Declined),
+            _ => Ok(Ruling::Pass),
+        }
+    }
+
+    fn ops(&self) -> u64 {
+        self.ops
+    }
+
+    fn driver(&mut self) -> &mut dyn Driver {
+        &mut *self.driver
+    }
+}

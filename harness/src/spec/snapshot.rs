@@ -1,0 +1,28 @@
+//! A saved filter.
+
+use super::Key;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use std::sync::Arc;
+
+pub(crate) const MAX_SAVED_BYTES: usize = 256 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Snapshot {
+    pub bytes: Arc<[u8]>,
+    /// Those that it holds, once for each copy.
+    pub keys: Vec<Key>,
+}
+
+impl Snapshot {
+    pub fn decode(base64: &str) -> Result<Arc<[u8]>, String> {
+        if base64.len() / 4 * 3 > MAX_SAVED_BYTES {
+            return Err(format!("the saved bytes pass the limit of {} MiB", MAX_SAVED_BYTES >> 20));
+        }
+        let bytes = BASE64_STANDARD.decode(base64);
+        bytes.map(Arc::from).map_err(|cause| format!("the saved bytes are not base64: {cause}"))
+    }
+
+    pub fn encode(bytes: &[u8]) -> String {
+        BASE64_STANDARD.encode(bytes)
+    }
+}

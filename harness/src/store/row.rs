@@ -1,0 +1,61 @@
+//! What `measure` finds at one size.
+
+use crate::judge::Rate;
+use crate::spec::Setup;
+use serde::{Deserialize, Serialize};
+
+/// Whatever was not established is left out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Row {
+    pub setup: Setup,
+    pub standing: Standing,
+    /// How many filters the rate is pooled over.
+    pub filters: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rate: Option<Rate>,
+    /// The measured rate over the promised one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ratio: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lookups_to_decide: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bits: Option<Bits>,
+    /// How many keys it held when it first refused one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_refusal: Option<u64>,
+    #[serde(default)]
+    pub lost_keys: u64,
+    #[serde(default)]
+    pub nanoseconds: Nanoseconds,
+}
+
+/// What is known of the rate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Standing {
+    Kept,
+    Broken,
+    NotEstablished,
+    /// The subject does not take this size.
+    Unsupported,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Bits {
+    pub per_key: f64,
+    /// `bytes`, `save` or `resident`.
+    pub from: String,
+    /// The fewest that any filter needs for the measured rate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound: Option<f64>,
+}
+
+/// For one op, inside the subject.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Nanoseconds {
+    pub add: Option<f64>,
+    pub hit: Option<f64>,
+    pub miss: Option<f64>,
+    pub remove: Option<f64>,
+}

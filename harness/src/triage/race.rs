@@ -1,0 +1,102 @@
+//! Whether a key that went missing among threads needs them, and how few of their ops it needs.
+
+use super::{Examined, Fault, TRIM_OPS, Triage};
+use crate::error::Result;
+use crate::judge::{Class, Failure, Held, Judge, Ruling};
+use crate::shrink::{Effort, trim};
+use crate::spec::{Case, Cause, Kind, Part, Size, parts};
+use crate::subject::Driver;
+use fastrand::Rng;
+
+/// A case is run on one thread in other orders until it has had this many ops, but within these numbers of orders.
+const ORDERED_OPS: u64 = 300_000;
+const ORDERS: (u64, u64) = (8, 200);
+/// A shorter case is kept if it shows the race in about one of so many runs, or more often.
+const RUNS: usize = 3;
+/// A race needs luck at every run, so its case gets this many times the usual effort.
+const EFFORT: u64 = 10;
+
+impl Triage<'_> {
+    pub(super) fn examine_race(&mut self, failure: &Failure, sizes: &[Size]) -> Result<Examined> {
+        // A thread may miss its own key for a moment or for good, so either race accounts for that.
+        let is_alike = |fault: &Fault| {
+            fault.failure.may_be_a_race()
+                && (fault.failure.class == failure.class
+                    || failure.class == Class::Glimpse { of_its_own_add: true })
+        };
+        if self.faults().any(is_alike) {
+            return Ok(Examined::Same);
+        } else if let Some(loss) = self.on_one_thread(&failure.case)? {
+            return self.examine_loss(&loss, sizes);
+        }
+        let effort = Effort { unsteady: true, ..self.effort(TRIM_OPS * EFFORT, failure) };
+        let mut judge = Persistent { held: &mut self.judge.held, wanted: failure.class.clone() };
+        let shorter = trim(&mut judge, failure.clone(), effort)?;
+        if let Some(loss) = self.on_one_thread(&shorter.case)? {
+            return self.examine_loss(&loss, sizes);
+        }
+        // Some order that was not tried may well meet a fault that one thread has shown.
+        let loses_alone = |fault: &Fault| {
+            fault.failure.class.kind() == Kind::LostKey && !fault.failure.may_be_a_race()
+        };
+        let cause = Some(if self.faults().any(loses_alone) { Cause::Unknown } else { Cause::Race });
+        Ok(Examined::New(
+            [shorter, failure.clone()]
+                .map(|failure| Fault { failure, cause, culprit: None })
+                .into(),
+        ))
+    }
+
+    /// A loss, if the same ops show one without threads.
+    pub(super) fn on_one_thread(&mut self, case: &Case) -> Result<Option<Failure>> {
+        for order in 0..(ORDERED_OPS / (case.length() + 1)).clamp(ORDERS.0, ORDERS.1) {
+            let ruling = self.judge.held.judge(&interleaved(case, &mut Rng::with_seed(order)))?;
+            if let Some(loss) = ruling.find(|class| class.kind() == Kind::LostKey) {
+                return Ok(Some(loss));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The threads take turns, of one op or of thousands.
+fn interleaved(case: &Case, rng: &mut Rng) -> Case {
+    let (mut steps, longest_turn) = (Vec::new(), 1 << rng.u32(..14));
+    for part in parts(&case.steps) {
+        let mut threads = match part {
+            Part::Alone(step) => vec![std::slice::from_ref(step)],
+            Part::Together(threads) => threads,
+        };
+        while let Some(thread) = rng.choice(&mut threads) {
+            let turn = rng.usize(1..=longest_turn).min(thread.len());
+            steps.extend_from_slice(thread.split_off(..turn).unwrap_or_default());
+            threads.retain(|thread| !thread.is_empty());
+        }
+    }
+    case.with_steps(steps)
+}
+
+/// Gives a case several runs to fail in the wanted way.
+struct Persistent<'a, 'b> {
+    held: &'a mut Held<'b>,
+    wanted: Class,
+}
+
+impl Judge for Persistent<'_, '_> {
+    fn judge(&mut self, case: &Case) -> Result<Ruling> {
+        for _ in 0..RUNS {
+            if let Some(failure) = self.held.judge(case)?.find(|class| *class == self.wanted) {
+                return Ok(Ruling::Fail(vec![failure]));
+            }
+        }
+        Ok(Ruling::Pass)
+    }
+
+    fn ops(&self) -> u64 {
+        self.held.ops()
+    }
+
+    fn driver(&mut self) -> &mut dyn Driver {
+        self.held.driver()
+    }
+}
