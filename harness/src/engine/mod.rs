@@ -21,7 +21,7 @@ use crate::store::{FORMAT, Finding, KnownFailures, Report};
 use crate::subject::Subject;
 use findings::Findings;
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 const MAX_JOBS: usize = 1024;
@@ -111,16 +111,12 @@ pub(crate) fn run<J: Job>(job: &mut J, subject: &Subject, settings: &Settings) -
             Ok((piece.tally, learnt))
         };
         let firsts: Vec<_> = (done..end).step_by(wave.piece as usize).collect();
-        let pieces: Vec<_> = match &threads {
-            None => firsts.into_iter().map(run).collect::<Result<_>>(),
-            Some(pool) => {
-                // A bridge hands the pieces out in order, so a run that is cut short has done the first.
-                let numbered = firsts.into_iter().par_bridge().map(|first| (first, run(first)));
-                let pieces: BTreeMap<_, _> = pool.install(|| numbered.collect());
-                pieces.into_values().collect()
-            }
-        }?;
-        for (tally, learnt) in pieces {
+        let pieces: Vec<_> = firsts.iter().map(|_| Mutex::new(None)).collect();
+        for_each(threads.as_ref(), firsts.len(), &|place| {
+            run(firsts[place])
+                .map(|ran| *pieces[place].lock().expect("it is locked once") = Some(ran))
+        })?;
+        for (tally, learnt) in pieces.into_iter().flat_map(|ran| ran.into_inner().ok().flatten()) {
             report.cases += tally.cases;
             report.skipped += tally.skipped;
             report.ops_checked += tally.ops;
@@ -133,12 +129,7 @@ pub(crate) fn run<J: Job>(job: &mut J, subject: &Subject, settings: &Settings) -
     }
     let mut needs = findings.close(&mut report);
     if J::MINIMISES {
-        let order = |finding: &Finding| {
-            finding.case.is_black_box().then(|| (finding.kind(), finding.cause()))
-        };
-        report
-            .findings
-            .sort_by(|a, b| order(a).cmp(&order(b)).then_with(|| compare(&a.case, &b.case)));
+        sort(&mut report.findings);
     }
     needs.extend(job.conclude(&mut report));
     let unmatched = known.unmatched(&report.findings);
@@ -147,6 +138,24 @@ pub(crate) fn run<J: Job>(job: &mut J, subject: &Subject, settings: &Settings) -
     }));
     verdict::settle(&mut report, needs);
     Ok(report)
+}
+
+/// Begins the pieces in their order, so that a run which is cut short has done the first.
+fn for_each(
+    threads: Option<&rayon::ThreadPool>,
+    pieces: usize,
+    run: &(dyn Fn(usize) -> Result<()> + Sync),
+) -> Result<()> {
+    match threads {
+        None => (0..pieces).try_for_each(run),
+        Some(pool) => pool.install(|| (0..pieces).par_bridge().try_for_each(run)),
+    }
+}
+
+fn sort(findings: &mut [Finding]) {
+    let order =
+        |finding: &Finding| finding.case.is_black_box().then(|| (finding.kind(), finding.cause()));
+    findings.sort_by(|a, b| order(a).cmp(&order(b)).then_with(|| compare(&a.case, &b.case)));
 }
 
 /// `None` for one job, which runs on the calling thread.

@@ -3,6 +3,7 @@
 //! [`counting`] spells out whole cases for the oracle to judge. The rest is for a black box, whose
 //! answers decide what is fair next: a [`Trial`] plays one [`Move`] after another on a live filter.
 
+#[cfg(any(feature = "cli", feature = "fuzz"))]
 mod choices;
 pub(crate) mod counting;
 mod keys;
@@ -15,6 +16,7 @@ mod threads;
 mod transfers;
 mod trial;
 
+#[cfg(any(feature = "cli", feature = "fuzz"))]
 pub(crate) use choices::Choices;
 pub(crate) use keys::{Keys, Style};
 pub(crate) use plan::{Plan, Planned};

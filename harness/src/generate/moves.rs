@@ -107,7 +107,8 @@ impl Trial<'_, '_> {
             Move::Add(source) => self.single(Op::Add, source),
             Move::Has(source) => self.single(Op::Has, source),
             Move::Remove(source) => {
-                let key = Some(self.pick(source)).filter(|key| self.held.holdings().may_hold(key));
+                let key = Some(self.pick(source))
+                    .filter(|key| self.held.holdings().most_copies_of(key) > 0);
                 let key = key.unwrap_or_else(|| self.pick(Source::Held));
                 self.push(Op::Remove(key), 1)
             }

@@ -208,7 +208,7 @@ impl Planned {
             Script::Race(_) => trial.race(),
             Script::Transfer(shape, _) => trial.transfer(shape),
         };
-        let played = trial.finish(played);
+        let played = trial.finish(played).and_then(|()| trial.held.send());
         let Trial { held, reach: mut reached, .. } = trial;
         (reached.keys, reached.copies) = (held.holdings().most_keys, held.holdings().most_copies);
         // A shape promises no capacity, so that it refuses at once is no finding, but it has not been filled either.

@@ -162,13 +162,13 @@ impl<'a, 'b> Trial<'a, 'b> {
 
     /// Stops soon after a refusal, since each can cost a filter hundreds of kicks. False if it did.
     pub fn add(&mut self, keys: &[Key], copies: u32) -> Play<bool> {
-        let refusals = self.held.send().map(|()| self.held.refusals())?;
+        let refusals = self.held.refusals();
         if self.may(Verb::Build) {
             let list: Vec<_> = (0..copies).flat_map(|_| keys.iter().cloned()).collect();
             self.push(Op::new(Verb::Build, &list), 1)?;
             return self.held.send().map(|()| self.load() >= keys.len());
         }
-        for keys in keys.chunks((keys.len() / 16).clamp(8, 256)) {
+        for keys in keys.chunks((keys.len() / 16).clamp(32, 512)) {
             self.each(Op::Add, keys, copies)?;
             if self.held.send().map(|()| self.held.refusals())? > refusals {
                 return self.sweep().map(|()| false);
@@ -179,7 +179,6 @@ impl<'a, 'b> Trial<'a, 'b> {
 
     /// Adds new keys until this many are held. False if one was refused.
     pub fn fill(&mut self, load: usize, copies: u32) -> Play<bool> {
-        self.held.send()?;
         let wanted = load.min(self.held.rules().most_keys).saturating_sub(self.load());
         let keys = self.keys.take(wanted.min(self.ops_left() as usize + 1));
         self.add(&keys, copies)
@@ -187,20 +186,25 @@ impl<'a, 'b> Trial<'a, 'b> {
 
     /// Removes up to this many copies of each key, and never one that is not held.
     pub fn remove(&mut self, keys: &[Key], copies: u32) -> Play {
-        self.held.send()?;
         keys.iter().try_for_each(|key| {
-            self.push(Op::Remove(key.clone()), copies.min(self.held.holdings().copies(key)))
+            self.push(Op::Remove(key.clone()), copies.min(self.held.holdings().most_copies_of(key)))
         })
     }
 
     /// The keys that the filter reports present.
     pub fn look_up(&mut self, keys: &[Key]) -> Play<Vec<Key>> {
-        self.held.send()?;
-        let before = self.held.played().1.len();
+        let before = self.held.admitted();
         self.each(Op::Has, keys, 1)?;
         self.held.send()?;
-        let answers = keys.iter().zip(&self.held.played().1[before..]);
-        Ok(answers.filter(|(_, said)| **said == Outcome::Yes).map(|(key, _)| key.clone()).collect())
+        let (case, outcomes) = self.held.played();
+        let answers = case.ops().rev().zip(outcomes[before..].iter().rev());
+        let mut present: Vec<_> = answers
+            .filter(|(_, said)| **said == Outcome::Yes)
+            .flat_map(|(op, _)| op.keys())
+            .cloned()
+            .collect();
+        present.reverse();
+        Ok(present)
     }
 
     /// Looks up every held key.
@@ -218,17 +222,19 @@ impl<'a, 'b> Trial<'a, 'b> {
                 return ended.or_else(|end| if let End::Spent = end { Ok(()) } else { Err(end) });
             }
         }
-        self.held.sweep().and_then(|()| self.held.send())?;
+        self.held.sweep()?;
         let holdings = self.held.holdings();
-        let spare = holdings
-            .keys()
-            .keys()
-            .map(|key| Op::Remove(key.clone()).times(holdings.copies(key) - 1));
+        let spare = holdings.keys().keys().map(|key| {
+            Op::Remove(key.clone()).times(holdings.most_copies_of(key).saturating_sub(1))
+        });
         let spare: Vec<_> = spare.filter(|step| step.times > 0).collect();
         if spare.is_empty() || !self.may(Verb::Remove) {
             Ok(())
         } else {
-            self.held.play(spare).map(drop).and_then(|()| self.held.sweep())
+            spare
+                .into_iter()
+                .try_for_each(|step| self.held.push(step))
+                .and_then(|()| self.held.sweep())
         }
     }
 

@@ -159,8 +159,7 @@ impl<'a> Held<'a> {
 
     /// Runs the steps that are fair now, and returns their results.
     pub fn play(&mut self, steps: impl IntoIterator<Item = Step>) -> Play<&[Outcome]> {
-        let queued: usize = self.now.queue.iter().map(|step| step.times as usize).sum();
-        let before = self.now.outcomes.len() + queued;
+        let before = self.admitted();
         steps.into_iter().try_for_each(|step| self.push(step))?;
         self.send()?;
         Ok(&self.now.outcomes[before..])
@@ -341,6 +340,12 @@ impl<'a> Held<'a> {
     /// The ops that have been sent, and their results.
     pub fn played(&self) -> (&Case, &[Outcome]) {
         (&self.now.played, &self.now.outcomes)
+    }
+
+    /// How many ops have been sent, or wait to be.
+    pub fn admitted(&self) -> usize {
+        self.now.outcomes.len()
+            + self.now.queue.iter().map(|step| step.times as usize).sum::<usize>()
     }
 
     /// The ops that were refused, counted from 1.

@@ -13,9 +13,10 @@ pub(crate) struct Overlap {
 }
 
 impl Overlap {
-    /// One proof in a thousand may come from false positives, so it takes a few.
+    /// One proof in a thousand may come from false positives, so it takes a few. And a search in
+    /// which under a tenth of the runs overlapped has tested little.
     pub fn is_established(self) -> bool {
-        self.overlapped >= 3 && self.overlapped * 100 >= self.runs
+        self.overlapped >= 3 && self.overlapped * 10 >= self.runs
     }
 }
 

@@ -43,6 +43,7 @@ impl Bulk {
 
 impl fmt::Display for Bulk {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} the keys numbered {} to {}", self.verb.name(), self.first, self.end() - 1)
+        let count = crate::text::counted(self.count, "key");
+        write!(f, "{} x {count}, numbered from {}", self.verb.name(), self.first)
     }
 }

@@ -88,9 +88,11 @@ impl Holdings {
         self.copies.get(key).map_or(0, |copies| copies.held)
     }
 
-    /// Whether the key will be held, if every add on its way is accepted.
-    pub fn may_hold(&self, key: &Key) -> bool {
-        self.copies.get(key).is_some_and(|c| c.held + c.adds_on_the_way > c.removes_on_the_way)
+    /// How many copies will be held, if every add on its way is accepted.
+    pub fn most_copies_of(&self, key: &Key) -> u32 {
+        self.copies
+            .get(key)
+            .map_or(0, |c| (c.held + c.adds_on_the_way).saturating_sub(c.removes_on_the_way))
     }
 
     #[inline]
@@ -201,10 +203,7 @@ impl Holdings {
     fn room_for(&self, key: &Key, rules: &Rules) -> u32 {
         match self.copies.get(key) {
             _ if self.removed.contains(key) || !(rules.odd_keys || key.is_plain()) => 0,
-            Some(copies) => {
-                let most = copies.held + copies.adds_on_the_way;
-                rules.most_copies.saturating_sub(most.saturating_sub(copies.removes_on_the_way))
-            }
+            Some(_) => rules.most_copies.saturating_sub(self.most_copies_of(key)),
             None if self.copies.len() < rules.most_keys => rules.most_copies,
             None => 0,
         }

@@ -1,12 +1,13 @@
 //! Drives a Rust filter in this process.
 
-use super::{Counters, Driver, Halt, See, Stop, Watch, panics};
+mod threads;
+
+use super::{Counters, Driver, See, Stop, Watch, panics};
 use crate::spec::{
     Bulk, Hello, Key, KeyType, MAX_M, Op, Outcome, Setup, Size, Step, Takes, Verb, policies,
 };
-use bloomcheck_oracle::{Family, Filter, Key as FilterKey, Params, Shared, Sizing};
+use bloomcheck_oracle::{Family, Filter, Key as FilterKey, Params, Sizing};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Instant;
 
 pub(super) struct Local<F> {
@@ -50,36 +51,6 @@ fn lend_all<'a, K: FilterKey + ?Sized>(
     scratch: &'a mut [String],
 ) -> Vec<&'a K> {
     keys.into_iter().zip(scratch).map(|(key, scratch)| lend(key, scratch)).collect()
-}
-
-/// One thread's ops. It waits until `absent` has come down to zero, so that all start together.
-fn run_shared<K: FilterKey + ?Sized>(
-    filter: &dyn Shared<K>,
-    steps: &[Step],
-    absent: &AtomicUsize,
-) -> Vec<Outcome> {
-    let ops: Vec<_> =
-        steps.iter().flat_map(|step| std::iter::repeat_n(&step.op, step.times as usize)).collect();
-    let (mut scratch, mut refused) = (vec![String::new(); ops.len()], foldhash::HashSet::default());
-    let keys = lend_all(ops.iter().flat_map(|op| op.key()), &mut scratch);
-    absent.fetch_sub(1, SeqCst);
-    while absent.load(SeqCst) > 0 {
-        std::thread::yield_now();
-    }
-    let run = |(op, key): (&&Op, _)| match *op {
-        Op::Add(name) if filter.add_shared(key) => {
-            refused.remove(name);
-            Outcome::Added
-        }
-        Op::Add(name) => {
-            refused.insert(name.clone());
-            Outcome::Refused
-        }
-        Op::Remove(name) if refused.remove(name) => Outcome::Skipped,
-        Op::Remove(_) => Outcome::of_remove(filter.remove_shared(key)),
-        _ => Outcome::of_has(filter.has_shared(key)),
-    };
-    ops.iter().zip(keys).map(run).collect()
 }
 
 #[inline]
@@ -202,23 +173,8 @@ impl<F: Filter> Driver for Local<F> {
 
     fn together(&mut self, threads: &[&[Step]]) -> Result<Vec<Vec<Outcome>>, Stop> {
         let ended = self.guarded(|local| {
-            let filter = local
-                .filter
-                .as_ref()
-                .expect(OPENED)
-                .as_shared()
-                .expect("`as_shared` returned None");
-            let absent = &AtomicUsize::new(threads.len());
-            std::thread::scope(|scope| {
-                let start = |&steps| {
-                    scope.spawn(move || panics::catch(|| run_shared(filter, steps, absent)))
-                };
-                let running: Vec<_> = threads.iter().map(start).collect();
-                running
-                    .into_iter()
-                    .map(|thread| thread.join().expect("its panic is caught"))
-                    .collect::<Result<_, Halt>>()
-            })
+            let filter = local.filter.as_ref().expect(OPENED).as_shared();
+            threads::run(filter.expect("`as_shared` returned None"), threads)
         });
         ended?.map_err(Stop::Halt)
     }
@@ -250,30 +206,36 @@ impl<F: Filter> Driver for Local<F> {
 
 /// Which optional methods the type has is found by calling each on an empty filter.
 pub(super) fn hello<F: Filter>() -> Hello {
-    let build = |params: &Params| panics::catch(|| F::new(params)).ok().flatten();
-    let params = trial_params(F::SIZING).find(|params| build(params).is_some());
-    let answers = |verb: &Verb| {
-        let keys = if verb.row().takes == Takes::Key { &[Key::Item(0)][..] } else { &[] };
-        let Some((mut filter, params)) = params.and_then(|p| Some((build(&p)?, p))) else {
-            return false;
-        };
-        // The default methods never panic.
-        let has_it = move || {
-            if F::FAMILY == Family::Static {
-                let list: Vec<_> = (0..params.capacity as u64).map(Key::hashed).collect();
-                call(&mut filter, &Op::new(Verb::Build, &list), &params);
-            }
-            call(&mut filter, &Op::new(*verb, keys), &params).is_some()
-        };
-        panics::catch(has_it).unwrap_or(true)
-    };
-    let declared =
-        Verb::ALL.iter().copied().filter(|&verb| verb.fits_anywhere() || verb == Verb::Parallel);
-    let mut hello = Hello::new(F::name(), F::SIZING, declared.filter(answers).chain([Verb::Bulk]));
+    let ops = optional_ops(F::SIZING, F::FAMILY, &|params, ops| {
+        let mut filter = F::new(params)?;
+        Some(ops.iter().all(|op| call(&mut filter, op, params).is_some()))
+    });
+    let mut hello = Hello::new(F::name(), F::SIZING, ops);
     (hello.family, hello.grows) = (F::FAMILY, F::GROWS);
     hello.keys = if takes_text::<F::Key>() { KeyType::Text } else { KeyType::Integer };
     (hello.duplicates, hello.remove_absent) = (F::DUPLICATES, F::REMOVE_ABSENT);
     hello
+}
+
+/// Whether a new filter has all of these ops. `None` if it declines the params.
+type Answers<'a> = dyn Fn(&Params, &[Op]) -> Option<bool> + 'a;
+
+fn optional_ops(sizing: Sizing, family: Family, answers: &Answers) -> Vec<Verb> {
+    let is_taken =
+        |params: &Params| panics::catch(|| answers(params, &[])).is_ok_and(|said| said.is_some());
+    let Some(params) = trial_params(sizing).find(is_taken) else { return Vec::new() };
+    let build = (family == Family::Static).then(|| {
+        Op::new(Verb::Build, &Vec::from_iter((0..params.capacity as u64).map(Key::hashed)))
+    });
+    let has = |verb: &Verb| {
+        let keys = if verb.row().takes == Takes::Key { &[Key::Item(0)][..] } else { &[] };
+        let ops: Vec<_> = build.clone().into_iter().chain([Op::new(*verb, keys)]).collect();
+        // The default methods never panic.
+        panics::catch(|| answers(&params, &ops) == Some(true)).unwrap_or(true)
+    };
+    let declared =
+        Verb::ALL.iter().copied().filter(|&verb| verb.fits_anywhere() || verb == Verb::Parallel);
+    declared.filter(has).chain([Verb::Bulk]).collect()
 }
 
 fn takes_text<K: FilterKey + ?Sized>() -> bool {

@@ -11,6 +11,13 @@ thread_local! {
 }
 
 pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Halt> {
+    let (mut work, mut result) = (Some(work), None);
+    catch_any(&mut || result = work.take().map(|work| work()))?;
+    Ok(result.expect("the work has run"))
+}
+
+/// It is not generic, so that it is compiled once and not for each filter.
+fn catch_any(work: &mut dyn FnMut()) -> Result<(), Halt> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         // Other panics still reach the hook that was there, such as a fuzzer's, which aborts.

@@ -6,6 +6,7 @@ mod check;
 mod corpus;
 mod eval;
 mod export;
+mod families;
 mod interpreted;
 mod lab;
 mod prove;

@@ -7,4 +7,5 @@ mod layers;
 mod multiset;
 #[path = "../released/format-1/api.rs"]
 mod released_api;
+mod threads;
 mod verdicts;

@@ -125,3 +125,14 @@ fn a_pass_of_check_says_its_policy_and_sizes() {
     assert!(text.starts_with("PASS") && text.contains("overflow=wrap"), "{text}");
     assert!(text.contains("tried: m "), "{text}");
 }
+
+#[test]
+fn two_types_can_be_compared_answer_by_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let diff = bloomcheck::Diff::new().exact().cases(100).out(folder.path());
+    diff.run::<Multiset<0>, Multiset<0>>().unwrap().assert_pass();
+    let report = diff.run::<Multiset<0>, Multiset<KEEPS_ALL>>().unwrap();
+    assert_eq!((report.findings()[0].kind(), report.findings()[0].length()), (Kind::Divergence, 3));
+    let again = diff.replay::<Multiset<0>, Multiset<KEEPS_ALL>>(folder.path()).unwrap();
+    assert_eq!(again.verdict(), Verdict::Fail);
+}

@@ -36,7 +36,7 @@ fn after(rules: &Rules, ops: &[(Op, Outcome)]) -> Holdings {
 fn a_remove_waits_for_its_add_and_is_left_out_if_that_was_refused() {
     let (rules, mut holdings) = (rules(&[]), Holdings::default());
     holdings.admit(&add(1).times(1), &rules);
-    assert!(holdings.may_hold(&Key::Item(1)));
+    assert_eq!(holdings.most_copies_of(&Key::Item(1)), 1);
     assert_eq!(holdings.admit(&remove(1).times(1), &rules), Admission::Wait);
     assert_eq!(holdings.record(&add(1), Outcome::Refused), Role::RefusedAdd);
     assert_eq!(holdings.admit(&remove(1).times(1), &rules), Admission::LeaveOut);
@@ -48,7 +48,7 @@ fn no_more_copies_are_removed_than_are_held() {
     let rules = rules(&[]);
     let mut holdings = after(&rules, &[(add(1), Outcome::Added), (add(1), Outcome::Added)]);
     assert_eq!(holdings.admit(&remove(1).times(5), &rules), Admission::Run(2));
-    assert!(!holdings.may_hold(&Key::Item(1)));
+    assert_eq!(holdings.most_copies_of(&Key::Item(1)), 0);
     assert_eq!(holdings.admit(&remove(1).times(1), &rules), Admission::LeaveOut);
     assert_eq!(holdings.record(&remove(1), Outcome::Absent), Role::Remove);
     assert_eq!((holdings.copies(&Key::Item(1)), holdings.most_copies), (1, 2));
