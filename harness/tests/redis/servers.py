@@ -17,6 +17,7 @@ from unittest import mock
 import fakeredis
 import redis
 from fakeredis._helpers import SimpleError
+from fakeredis.commands_mixins.stack import CFCommandsMixin
 from fakeredis.model import ScalableCuckooFilter
 
 PASSWORD = "open/sesame"
@@ -224,6 +225,29 @@ class Fakeredis(Server):
             ops = [new, ["load", cut], has, ["load", saved], has, ["reload"], has]
             wanted = ["ok", "refused", False, "ok", True, "ok", True]
             self.assertEqual(self.speak(commands, ops), wanted)
+
+    def test_a_dump_in_chunks_and_an_empty_one(self):
+        """RedisBloom dumps a header and then pieces, and nothing for an empty cuckoo filter."""
+        chunks = {0: [1, b"header"], 1: [70, b"\xff\r\n"], 70: [99, b"last"], 99: [0, None]}
+        loaded = []
+
+        def dump(_, key, place):
+            return chunks[place] if key.value.inserted else [0, None]
+
+        def load(_, key, place, data):
+            loaded.append([place, data])
+            if len(loaded) == 6:
+                raise SimpleError("ERR bad chunk")
+            if place == 1:
+                key.update(ScalableCuckooFilter(100))
+            return 1
+
+        self.enterContext(mock.patch.multiple(CFCommandsMixin, cf_scandump=dump, cf_loadchunk=load))
+        new = ["new", {"capacity": 100}]
+        _, empty, _, full = self.speak("Cf", [new, ["save"], ["add", "a"], ["save"]])
+        ops = [new, ["add", "a"], ["load", empty], ["has", "a"], ["load", full], ["load", full]]
+        self.assertEqual(self.speak("Cf", ops)[2:], ["ok", False, "ok", "refused"])
+        self.assertEqual(loaded, list(chunks.values())[:3] * 2)
 
     def test_each_list_of_parallel_has_a_connection(self):
         callers = set()
