@@ -193,15 +193,21 @@ class Fakeredis(Server):
         self.enterContext(mock.patch.object(ScalableCuckooFilter, "insert", sometimes))
 
     def test_verdict(self):
-        self.ends(self.audit(SHORT), [0, 1], "CF.* at 127.0.0.1")
+        """A case, since even a short audit of a sound filter keeps this server busy for long."""
+        ops = [["add", "a"], ["add", "b"], ["remove", "a"], ["reload"], ["has", "b"]]
+        case = {"format": 1, "capacity": 40, "ops": ops}
+        (self.folder / "case.json").write_text(json.dumps(case))
+        self.ends(self.launch(f"replay case.json --redis {self.url}"), [0], "PASS  CF.* at")
         self.assert_as_it_was()
 
     def test_ctrl_c(self):
         self.check_ctrl_c()
 
     def test_a_finding_replays_and_holds_no_password(self):
-        self.with_insert(lambda _: True)
-        printed = self.ends(self.audit("--time 1 --html report"), [1], "lost-key")
+        self.enterContext(mock.patch.object(ScalableCuckooFilter, "insert", lambda *_: True))
+        printed = self.ends(
+            self.audit("--capacity 4 --cases 1 --redis-fixed --html report"), [1], "lost-key"
+        )
         files = [file for file in self.folder.rglob("*") if file.is_file()]
         self.assertGreaterEqual(len(files), 2)
         self.assertEqual([file for file in files if b"sesame" in file.read_bytes()], [])
