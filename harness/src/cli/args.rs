@@ -19,8 +19,10 @@ use std::time::Duration;
 #[command(next_help_heading = "Subject")]
 pub(super) struct SubjectArgs {
     /// A built-in filter (`bloomcheck list` shows them)
-    #[arg(long = "impl", value_name = "NAME", conflicts_with = "command")]
+    #[arg(long = "impl", value_name = "NAME", conflicts_with_all = ["command", "class"])]
     builtin: Option<String>,
+    #[command(flatten)]
+    class: super::class::ClassArgs,
     #[command(flatten)]
     redis: super::redis::RedisArgs,
     #[command(flatten)]
@@ -32,13 +34,14 @@ pub(super) struct SubjectArgs {
     #[arg(long, value_name = "MIB", default_value_t = Limits::DEFAULT.memory_mib, value_parser = value_parser!(u64).range(1..))]
     max_memory: u64,
     /// An adapter and its arguments, started without a shell
-    #[arg(last = true)]
+    #[arg(last = true, conflicts_with = "class")]
     command: Vec<OsString>,
 }
 
 impl SubjectArgs {
     pub fn is_given(&self) -> bool {
         self.builtin.is_some()
+            || self.class.named().is_some()
             || self.redis.is_given()
             || self.pair.is_given()
             || !self.command.is_empty()
@@ -51,11 +54,18 @@ impl SubjectArgs {
         if let Some(server) = self.redis.start(limits) {
             return server;
         }
+        if let Some(class) = self.class.bind(limits)? {
+            return class.start();
+        }
         match &self.builtin {
             Some(name) => builtins::named(name)?.subject(limits),
             None if self.pair.is_given() => self.pair.start(limits),
             None if self.is_given() => Adapter { limits, ..Adapter::new(&self.command) }.start(),
-            None => Err(Error::Usage("name a subject: `--impl NAME` or `-- COMMAND...`".into())),
+            None => Err(Error::Usage(
+                "name a subject: `--impl NAME`, `--python MODULE:CLASS`, `--node PACKAGE:EXPORT`, \
+                 `--redis URL` or `-- COMMAND...`"
+                    .into(),
+            )),
         }
     }
 }

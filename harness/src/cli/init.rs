@@ -1,5 +1,6 @@
 //! `bloomcheck init`.
 
+use super::class::ClassArgs;
 use super::{Exit, output};
 use crate::error::{Error, Result};
 use crate::text::one_line;
@@ -19,6 +20,8 @@ pub(super) struct Init {
     /// For Rust: also write a cargo-fuzz folder for the same filter
     #[arg(long)]
     fuzz: bool,
+    #[command(flatten, next_help_heading = "Start from a class, and not from a stand-in")]
+    class: ClassArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -128,7 +131,7 @@ fn this_library() -> String {
 
 impl Init {
     pub fn run(self) -> Result<Exit> {
-        let Template { files, command } = match (self.language, self.fuzz) {
+        let Template { mut files, command } = match (self.language, self.fuzz) {
             (language, false) => language.template(&self.out),
             (Language::Rust, true) => rust_with_fuzz(),
             _ => return Err(Error::Usage("--fuzz is for Rust, as cargo-fuzz is".into())),
@@ -138,6 +141,7 @@ impl Init {
         if let Some(taken) = files.iter().map(|(name, _)| path(name)).find(|path| path.exists()) {
             return Err(Error::file(taken, "it exists already; choose another folder with --out"));
         }
+        self.class.write_into(&mut files[0])?;
         for (name, text) in &files {
             let path = self.out.join(name);
             let folder = path.parent().expect("it was joined to a folder");

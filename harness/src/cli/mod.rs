@@ -3,6 +3,7 @@
 mod args;
 mod audit;
 mod check;
+mod class;
 mod corpus;
 mod eval;
 mod exit;

@@ -6,7 +6,7 @@ use crate::subject::{Adapter, Limits, Subject};
 #[derive(clap::Args)]
 pub(super) struct PairArgs {
     /// The adapter that fills and saves a filter, as one quoted command
-    #[arg(long, value_name = "COMMAND", requires = "to", conflicts_with_all = ["builtin", "command"])]
+    #[arg(long, value_name = "COMMAND", requires = "to", conflicts_with_all = ["builtin", "command", "class"])]
     from: Option<String>,
     /// The adapter that loads it
     #[arg(long, value_name = "COMMAND", requires = "from")]

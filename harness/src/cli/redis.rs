@@ -6,7 +6,7 @@ use crate::subject::redis::{self, Commands};
 use crate::subject::{Limits, Subject};
 
 #[derive(clap::Args)]
-#[group(conflicts_with_all = ["builtin", "command"])]
+#[group(conflicts_with_all = ["builtin", "command", "class"])]
 pub(super) struct RedisArgs {
     /// A server's filter commands, at redis://[[USER]:PASSWORD@]HOST[:PORT][/DB]
     #[arg(long, value_name = "URL")]

@@ -30,6 +30,9 @@ pub(crate) struct Hello {
     pub restarts: bool,
     #[serde(skip)]
     pub pairing: Option<Pairing>,
+    /// For the report, from whatever started the subject.
+    #[serde(skip)]
+    pub notes: Vec<String>,
     /// Fields from a later release, or misspelt ones.
     #[serde(flatten)]
     unknown: serde_json::Map<String, Value>,
@@ -80,6 +83,7 @@ impl Hello {
             duplicates: true,
             remove_absent: true,
             ops: ops.into_iter().map(Declared::Known).collect(),
+            notes: Vec::new(),
             unknown: Default::default(),
         }
     }
@@ -173,6 +177,7 @@ impl Hello {
                 "The adapter's hello has {what} that mean nothing here, and are ignored: {names:?}."
             )
         };
-        lists.into_iter().filter(|(_, names)| !names.is_empty()).map(note).collect()
+        let ignored = lists.into_iter().filter(|(_, names)| !names.is_empty()).map(note);
+        self.notes.iter().cloned().chain(ignored).collect()
     }
 }

@@ -4,6 +4,8 @@
 mod adapter;
 #[cfg(feature = "cli")]
 pub(crate) mod builtins;
+#[cfg(feature = "cli")]
+pub(crate) mod by_name;
 mod driver;
 mod halt;
 mod local;

@@ -1,5 +1,7 @@
 //! A subject in another process, which speaks the adapter protocol.
 
+#[cfg(feature = "cli")]
+pub(super) mod conversation;
 mod family;
 mod log;
 mod process;

@@ -1,0 +1,55 @@
+//! The flags that name a Python or JavaScript class.
+
+use crate::error::{Error, Result};
+use crate::subject::Limits;
+use crate::subject::by_name::{Bound, ByName, Language};
+use crate::text::one_line;
+
+#[derive(clap::Args)]
+pub(super) struct ClassArgs {
+    /// A class, in the python3 on the PATH
+    #[arg(long, value_name = "MODULE:CLASS", group = "class")]
+    python: Option<String>,
+    /// A class, in the node on the PATH, found from this folder or NODE_PATH
+    #[arg(long, value_name = "PACKAGE:EXPORT", group = "class")]
+    node: Option<String>,
+    /// Settle one part of how that class is used: add=insert, 'new=create(capacity, rate)',
+    /// full=NoRoom, merge=none
+    #[arg(long, value_name = "PART=HOW", requires = "class")]
+    bind: Vec<String>,
+}
+
+impl ClassArgs {
+    pub fn named(&self) -> Option<(Language, &str)> {
+        let python = self.python.as_deref().map(|target| (Language::Python, target));
+        python.or(self.node.as_deref().map(|target| (Language::Node, target)))
+    }
+
+    /// Works out how to use the class, if one is named, and shows that at once.
+    pub fn bind(&self, limits: Limits) -> Result<Option<Bound<'_>>> {
+        let Some((language, target)) = self.named() else { return Ok(None) };
+        let bound = ByName { language, target, flags: &self.bind, limits }.bind()?;
+        anstream::eprintln!("Using {} like this; --bind changes a line:", one_line(target));
+        for (part, how) in bound.parts() {
+            anstream::eprintln!("  {part}={}", one_line(&how));
+        }
+        Ok(Some(bound))
+    }
+
+    /// Puts the binding, if a class is named, in the marked part of a template's adapter.
+    pub fn write_into(&self, (file, text): &mut (&str, String)) -> Result<()> {
+        let suits = |(language, _)| match language {
+            Language::Python => *file == "adapter.py",
+            Language::Node => *file == "adapter.mjs",
+        };
+        if !self.named().is_none_or(suits) {
+            let cause = "--python goes with `init python`, and --node with `init node`";
+            return Err(Error::Usage(cause.into()));
+        }
+        if let Some(bound) = self.bind(Limits::DEFAULT)? {
+            bound.notes.iter().for_each(|note| anstream::eprintln!("note: {}", one_line(note)));
+            *text = bound.adapter_from(text)?;
+        }
+        Ok(())
+    }
+}
