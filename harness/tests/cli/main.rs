@@ -2,6 +2,7 @@
 
 mod adapters;
 mod audit;
+mod by_name;
 mod check;
 mod corpus;
 mod eval;

@@ -1,0 +1,82 @@
+// Filters with awkward interfaces, for `--node`. None has a fault.
+
+import { createHash } from "node:crypto";
+
+/** A multiset of fingerprints, with room for twice its capacity. */
+export class Plain {
+  constructor(capacity, errorRate) {
+    if (!(Number.isInteger(capacity) && errorRate > 0 && errorRate < 1)) throw Error("a bad size");
+    Object.assign(this, { _room: 2 * capacity, _prints: {} });
+    this._span = Math.ceil(this._room / errorRate);
+  }
+  _print(key) {
+    return createHash("md5").update(key).digest().readUIntBE(0, 6) % this._span;
+  }
+  add(key) {
+    if (this._room === 0) return false;
+    this._prints[this._print(key)] = (this._prints[this._print(key)] ?? 0) + 1;
+    this._room -= 1;
+    return true;
+  }
+  has(key) {
+    return this._prints[this._print(key)] > 0;
+  }
+  delete(key) {
+    if (!(this._prints[this._print(key)] > 0)) return false;
+    this._prints[this._print(key)] -= 1;
+    this._room += 1;
+    return true;
+  }
+  toJSON() {
+    return { ...this };
+  }
+  static fromJSON(json) {
+    return Object.assign(Object.create(this.prototype), json);
+  }
+}
+
+export class Minified extends Plain {
+  constructor(e, t) {
+    super(t, e);
+  }
+}
+
+export class Options extends Plain {
+  constructor(options = {}) {
+    const { expectedItems = 10 } = options;
+    super(expectedItems, options.falsePositiveRate ?? 0.5);
+  }
+}
+
+export class Throws extends Plain {
+  add(key) {
+    if (!super.add(key)) throw new Error("no space is left");
+    return this;
+  }
+}
+
+/** Given text, it hashes only the length. */
+export class TakesBuffers extends Plain {
+  _print(key) {
+    return super._print(Uint8Array.from(key, (byte) => (typeof byte === "number" ? byte : 0)));
+  }
+}
+
+export class Asynchronous extends Plain {
+  async has(key) {
+    return super.has(key);
+  }
+}
+
+export const closure = (n, p) => {
+  const inner = new Plain(n, p);
+  return { addEntry: (key) => inner.add(key), checkEntry: (key) => inner.has(key) };
+};
+
+export class Static {
+  static from(keys) {
+    const inner = new Plain(keys.length + 1, 0.004);
+    keys.forEach((key) => inner.add(key));
+    return Object.assign(new Static(), { has: (key) => inner.has(key) });
+  }
+}
