@@ -9,6 +9,7 @@ from __future__ import annotations
 import protocol
 
 # isort: split
+import contextlib
 import enum
 import importlib
 import inspect
@@ -18,6 +19,7 @@ import numbers
 import os
 import pickle
 import random
+import re
 import sys
 import tempfile
 from collections.abc import Callable
@@ -224,8 +226,20 @@ def described(name: str, member: Any) -> dict[str, object]:
         {"name": p.name, "optional": p.default is not p.empty, "keyword": p.kind is p.KEYWORD_ONLY}
         for p in named
     ]
-    is_hidden = found is None or (found and not named)
+    if any(p.kind is p.VAR_KEYWORD for p in found or ()):
+        params += [{"name": k, "optional": True, "keyword": True} for k in keywords_read_by(member)]
+    is_hidden = found is None or (found and not params)
     return {"name": name, "callable": callable(member), "params": None if is_hidden else params}
+
+
+def keywords_read_by(member: Any) -> list[str]:
+    """Those that its source, or that of a constructor which it inherits, takes from `kwargs`."""
+    found: list[str] = []
+    for function in [base.__init__ for base in getattr(member, "__mro__", ())] or [member]:
+        with contextlib.suppress(OSError, TypeError):
+            source = inspect.getsource(function)
+            found += re.findall(r"""\bkw\w*(?:\.get\(|\.pop\(|\[)\s*["'](\w+)""", source)
+    return list(dict.fromkeys(found))
 
 
 def members(owner: Any, wanted: Callable[[str], bool]) -> list[dict[str, object]]:

@@ -75,6 +75,11 @@ class Keywords(Plain):
         super().__init__(max_items, fpp)
 
 
+class Kwargs(Plain):
+    def __init__(self, **kwargs):
+        super().__init__(kwargs.get("element_num", 10), kwargs.get("error_ratio", 0.5))
+
+
 class CountsBits(Plain):
     def __init__(self, capacity, error_rate):
         super().__init__(capacity, error_rate)

@@ -33,6 +33,7 @@ fn a_constructors_arguments_are_settled_by_experiment() {
         &[
             ("Swapped", "new=Swapped(rate, capacity)"),
             ("Lying", "new=Lying(rate, capacity)"),
+            ("Kwargs", "new=Kwargs(element_num=capacity, error_ratio=rate)"),
             ("Keywords", "new=Keywords(fpp=rate, seed=seed, max_items=capacity)"),
         ],
     );

@@ -211,7 +211,7 @@ impl Guess<'_> {
                         fits.push(binding);
                         break;
                     };
-                    let (filler, lookup) = (&filler.name, &lookup.name);
+                    let (filler, lookup) = (filler.show(self.name), &lookup.name);
                     first_why.get_or_insert(format!("with {filler} and {lookup}, {why}"));
                     if is_the_fillers {
                         break;

@@ -59,7 +59,8 @@ pub(super) fn role(name: &str) -> Role {
         () if has("per width length len") && has("bit* finger* fp f")
             || has("bits size")
                 && has("finger* fp counter bucket tag block entry item element")
-            || has("file* path name func fn kicks swaps growth expansion ratio factor") =>
+            || has("file* path name func fn kicks swaps growth expansion factor")
+            || has("ratio") && !has("err* false") =>
         {
             Role::Other
         }
@@ -70,7 +71,11 @@ pub(super) fn role(name: &str) -> Role {
         () if has("m bits nbits counters cells") || has("bit") && (counts || has("size")) => {
             Role::Cells
         }
-        () if has("capacity cap expected estimated") || has(things) || is("n count maxcount") => {
+        () if has("capacity cap expected estimated")
+            || has(things)
+            || has("element item key entry") && counts
+            || is("n count maxcount") =>
+        {
             Role::Capacity
         }
         () if has("size length len slots buckets") => Role::Size,
@@ -148,7 +153,7 @@ mod tests {
     fn a_parameter_is_read_by_its_words() {
         for (expected, names) in [
             (Role::Rate, "errorRate false_positive_prob fp_rate FPP"),
-            (Role::Capacity, "n nbItems est_elements _initial_capacity"),
+            (Role::Capacity, "n nbItems element_num est_elements _initial_capacity"),
             (Role::Cells, "m numBits bit_count"),
             (Role::Probes, "k nbHashes hash_count num_hash_functions"),
             (Role::Other, "bucket_size expansion_rate bits_per_item fLength fp_size"),
