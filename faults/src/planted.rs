@@ -123,16 +123,17 @@ impl<F: Filter + 'static> Filter for Planted<F> {
     }
 
     fn save_bytes(&self) -> Option<Vec<u8>> {
-        SAVED.set(Some(Box::new(self.copied(Event::Save)?)));
-        self.filter.save_bytes()
+        let bytes = self.filter.save_bytes()?;
+        SAVED.set(Some(Box::new((bytes.clone(), self.copied(Event::Save)?))));
+        Some(bytes)
     }
 
     /// Bytes from a file hold no past, so the fault starts afresh on them.
     fn load_bytes(params: &Params, bytes: &[u8]) -> Option<Self> {
         let (filter, saved) = (F::load_bytes(params, bytes), SAVED.take());
-        match saved.and_then(|saved| saved.downcast::<Self>().ok()) {
-            Some(saved) => filter.map(|_| *saved),
-            None => Some(Planted { filter: filter?, ..Self::new(params)? }),
+        match saved.and_then(|saved| saved.downcast::<(Vec<u8>, Self)>().ok()) {
+            Some(saved) if saved.0 == bytes && saved.1.params == *params => Some(saved.1),
+            _ => Some(Planted { filter: filter?, ..Self::new(params)? }),
         }
     }
 }

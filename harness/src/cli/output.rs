@@ -31,6 +31,10 @@ pub(super) struct VerdictArgs {
 }
 
 impl VerdictArgs {
+    pub fn is_given(&self) -> bool {
+        self.json || self.known_failures.is_some() || self.html.is_some()
+    }
+
     /// Runs a job with these settings and the known failures, and shows its progress and its result.
     pub fn run(
         &self,

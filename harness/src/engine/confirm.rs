@@ -51,8 +51,9 @@ pub(super) fn confirm(
             .judge(&case)?
             .find(|now| now == class || now.is_loss() && now.kind() == class.kind());
         count = Reproduced { times: count.times + u32::from(again.is_some()), of: count.of + 1 };
-        // A thorough judge has more evidence to give.
-        if let Some(again) = again.filter(|again| !case.is_black_box() && again.case == case) {
+        // A thorough judge has more evidence to give, and a hang has now had the whole limit.
+        let says_more = !case.is_black_box() || class.kind().is_costly();
+        if let Some(again) = again.filter(|again| says_more && again.case == case) {
             fault.failure = again;
         }
     }

@@ -20,6 +20,7 @@ const MOST_OF_A_KIND: usize = 12;
 const MOST_COSTLY_FAILURES: u64 = 24;
 /// When time runs out, what has been found is still minimised for this long.
 const GRACE: Duration = Duration::from_secs(2);
+const TINY: usize = 32;
 /// Of the failures that are only counted, a note quotes this many.
 const QUOTED: usize = 3;
 
@@ -82,12 +83,19 @@ impl<'a> Findings<'a> {
         self.findings.push(Finding { known: self.known.lists(&finding), ..finding });
     }
 
+    /// Whether the next wave should steer round something that has not been examined yet.
+    pub fn has_urgent_failures(&self) -> bool {
+        self.waiting.iter().any(|(failure, _)| !failure.class.is_loss())
+    }
+
     /// Examines the failures that have been received. Without `sizes`, they are reported as they are.
     pub fn examine(&mut self, sizes: Option<&[Size]>) -> Result<()> {
         let mut waiting = std::mem::take(&mut self.waiting);
-        // A black box's plain faults may account for its other failures, so they come first.
+        // A tiny filter gives the shortest case, and a plain fault may account for other failures.
         waiting.sort_by_cached_key(|(f, _)| {
-            f.case.is_black_box().then(|| (f.class.clone(), f.case.length()))
+            f.case
+                .is_black_box()
+                .then(|| (f.case.setup.size.capacity() > TINY, f.class.clone(), f.case.length()))
         });
         for (failure, count) in waiting {
             let kind = failure.class.kind();
@@ -113,6 +121,7 @@ impl<'a> Findings<'a> {
         let is_late = self.deadline.has_passed() && of_its_kind > 0;
         let has_enough = of_its_kind >= MOST_OF_A_KIND
             || is_late
+            || of_its_kind > 0 && self.triage.has_had_enough_of(&failure.class)
             || self.settings.fail_fast && self.fail_the_run();
         if (is_settled || interrupted()) && has_enough && !self.triage.has_reported(&failure.class)
         {

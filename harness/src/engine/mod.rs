@@ -123,10 +123,14 @@ pub(crate) fn run<J: Job>(job: &mut J, subject: &Subject, settings: &Settings) -
             findings.receive(tally);
             job.learn(learnt);
         }
-        findings.examine(J::MINIMISES.then(|| job.sizes()))?;
+        // The cases that gather evidence are long, and the next wave may lose a key in a shorter one.
+        if wave.scope != Scope::EveryShard || findings.has_urgent_failures() {
+            findings.examine(J::MINIMISES.then(|| job.sizes()))?;
+        }
         settings.progress.findings.store(findings.count(), Relaxed);
         done = if wave.scope == Scope::Preparation { done } else { end };
     }
+    findings.examine(J::MINIMISES.then(|| job.sizes()))?;
     let mut needs = findings.close(&mut report);
     if J::MINIMISES {
         sort(&mut report.findings);

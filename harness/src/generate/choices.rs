@@ -113,6 +113,7 @@ fn step(code: u8, bytes: &mut Bytes, trial: &mut Trial) -> Play {
         code @ 0x90..0xe5 => Move::BULK[(code - 0x90) % 17],
         0xe5 => Move::Lengths,
         0xe6 => Move::Slide(1000),
+        0xe7..0xeb => Move::Pile,
         0xff => return verb.map_or(Ok(()), |verb| spelt_out(verb, bytes, trial)),
         _ => return Ok(()),
     };

@@ -52,6 +52,8 @@ pub(super) enum Move {
     /// Takes a key up past a power of two, and then back down to one copy.
     Climb,
     Descend,
+    /// Fills it with copies of one key, swaps a few for other keys, and takes more copies out.
+    Pile,
     /// Many keys each go up and down a little, which is enough for one whose probes coincide.
     Ripple,
     /// Finds false positives and adds them, and then removes either them or the other keys.
@@ -83,10 +85,11 @@ impl Move {
 
     /// A fuzzer's inputs name these, and the sources of keys, by their places.
     #[rustfmt::skip]
-    pub const BULK: [Move; 17] = [
+    pub const BULK: [Move; 18] = [
         Move::Fill(0, 4), Move::Fill(4, 4), Move::Fill(4, 16), Move::Copy, Move::Drain, Move::Empty,
         Move::Sweep, Move::Climb, Move::Descend, Move::Ripple, Move::AddTwins, Move::PartTwins,
         Move::Brim, Move::Slide(4), Move::RemoveManyAbsent, Move::Restyle, Move::Repeat,
+        Move::Pile,
     ];
 }
 
@@ -143,6 +146,7 @@ impl Trial<'_, '_> {
             Move::Empty => self.empty(),
             Move::Sweep => self.sweep(),
             Move::Climb => self.climb(),
+            Move::Pile => self.pile(),
             Move::Descend => self.descend(),
             Move::Ripple => self.ripple(),
             Move::AddTwins => self.add_twins(),
@@ -251,13 +255,34 @@ impl Trial<'_, '_> {
         Ok(())
     }
 
+    fn pile(&mut self) -> Play {
+        let (key, others) =
+            ([self.keys.one()], self.one_of(&[16, 32, 32]).min(self.capacity / 2 + 1));
+        self.hot.insert(0, key[0].clone());
+        let most = (2 * self.capacity).min(self.ops_left() as usize / 2);
+        for _ in 0..most.div_ceil(others) {
+            if !self.add(&key, others as u32)? {
+                break;
+            }
+        }
+        self.remove(&key, others as u32)?;
+        let others = self.keys.take(others);
+        self.add(&others, 1)?;
+        for fewer in [2, 6, 24] {
+            self.remove(&key, fewer)?;
+            self.sweep()?;
+        }
+        Ok(())
+    }
+
     fn descend(&mut self) -> Play {
         let key: Vec<_> = self.hot.iter().take(1).cloned().collect();
         self.held.send()?;
         let copies = key.first().map_or(0, |key| self.held.holdings().copies(key));
         self.remove(&key, copies.saturating_sub(1))?;
         self.sweep()?;
-        self.remove(&key, 1)
+        self.remove(&key, 1)?;
+        self.each(Op::Has, &key, 1)
     }
 
     fn ripple(&mut self) -> Play {
@@ -274,7 +299,8 @@ impl Trial<'_, '_> {
         self.add(&keys, copies)?;
         self.remove(&keys, copies - 1)?;
         self.sweep()?;
-        self.remove(&keys, copies)
+        self.remove(&keys, copies)?;
+        self.each(Op::Has, &keys, 1)
     }
 
     /// A false positive is a key that the filter cannot tell from a held one.

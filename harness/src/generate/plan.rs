@@ -15,6 +15,8 @@ use std::ops::RangeInclusive;
 
 const TINY: RangeInclusive<usize> = 4..=32;
 const SMALL: RangeInclusive<usize> = 50..=64;
+/// The smallest filters in which an offset or a count of one byte can overflow.
+const PAST_A_BYTE: RangeInclusive<usize> = 256..=400;
 const MEDIUM: RangeInclusive<usize> = 50..=1024;
 const RATED: RangeInclusive<usize> = LEAST_CAPACITY..=1024;
 const LARGE: RangeInclusive<usize> = 2000..=16_384;
@@ -34,11 +36,13 @@ struct Scenario {
 }
 
 #[rustfmt::skip]
-const SCENARIOS: [Scenario; 12] = [
+const SCENARIOS: [Scenario; 13] = [
     Scenario { name: "random", aim: &[Fill(1, 8), Sweep, Drain, Sweep], applies: |hello| hello.has(Verb::Add),
         stages: [(100, 600, TINY), (6, 6000, MEDIUM), (1, 40_000, LARGE)] },
     Scenario { name: "hot keys", aim: &[Climb, Sweep, Descend], applies: |hello| hello.duplicates && hello.has(Verb::Add),
-        stages: [(16, 1500, TINY), (4, 4000, MEDIUM), (1, 140_000, LARGE)] },
+        stages: [(16, 1500, TINY), (4, 4000, MEDIUM), (1, 140_000, RATED)] },
+    Scenario { name: "piled copies", aim: &[Pile, Descend, Empty], applies: |hello| hello.duplicates && removes(hello),
+        stages: [(10, 400, TINY), (10, 9000, PAST_A_BYTE), (0, 0, LARGE)] },
     Scenario { name: "repeated probes", aim: &[Ripple], applies: removes,
         stages: [(16, 800, TINY), (3, 8000, MEDIUM), (1, 40_000, LARGE)] },
     Scenario { name: "colliding keys", aim: &[Fill(4, 4), AddTwins, PartTwins, Sweep, Fill(8, 16), AddTwins, PartTwins, Sweep, Empty], applies: removes,
@@ -128,17 +132,18 @@ impl Plan {
         // A plain transfer is about the saved bytes. Faults of one side alone are for its own audit.
         let stages =
             if hello.pairing.is_some_and(|pairing| !pairing.is_exact) { 0 } else { STAGES };
+        let rates = OTHERS.iter().filter(|other| {
+            other.applies(hello) && (hello.takes_text() || other.after != After::Churn)
+        });
+        let mut rates = [&AFTER_ANY_MOVES; RATES_AFTER_ANY_MOVES].into_iter().chain(rates);
         for stage in 0..stages {
             let count = |scenario: &Scenario| scenario.stages[stage].0.div_ceil(thinning);
             for turn in 0..scenarios.iter().map(|scenario| count(scenario)).max().unwrap_or(0) {
                 let playing = scenarios.iter().filter(|scenario| turn < count(scenario));
                 scripts.extend(playing.map(|scenario| Script::Moves(scenario, stage)));
+                scripts.extend(rates.next().map(Script::Rate));
             }
-            let rates = OTHERS.iter().filter(|other| {
-                other.applies(hello) && (hello.takes_text() || other.after != After::Churn)
-            });
-            let rates = rates.chain([&AFTER_ANY_MOVES; RATES_AFTER_ANY_MOVES]);
-            scripts.extend(rates.filter(|_| stage == 0).map(Script::Rate));
+            scripts.extend(rates.by_ref().map(Script::Rate));
         }
         // These come last, so that a fault that needs no threads has been reported by then.
         for (place, (cases, _)) in RACES.iter().enumerate().filter(|_| hello.has(Verb::Parallel)) {

@@ -15,6 +15,8 @@ const EXPECTED_POSITIVES: f64 = 50.0;
 const LOOKUPS: (usize, usize) = (1000, 50_000);
 /// A filter that grows is taken to at most this many keys.
 const MOST_GROWTH: usize = 2_000_000;
+/// A sample that is over the line, but not beyond doubt, is made four times as long up to this often.
+const EXTENSIONS: u32 = 2;
 const OPS_FOR_ANY_MOVES: u64 = 3000;
 /// Lookups that show whether a filter has begun to say yes to everything.
 const GLANCE: usize = 4;
@@ -90,7 +92,7 @@ impl Trial<'_, '_> {
                     let keys = self.keys.take(usize::from(verb.row().takes != Takes::Nothing));
                     self.push(Op::new(verb, &keys), 1)?;
                     if verb.row().effect == Effect::Clears {
-                        self.sample(&before, false)?;
+                        self.sample(&before, false, 0)?;
                     }
                     self.glance()?;
                 }
@@ -125,7 +127,7 @@ impl Trial<'_, '_> {
             let replaced = (load * TURNOVERS).clamp(2 * LEAST_SAMPLE, 2 * QUICK_LOAD);
             // With no room for a key at its rate, a filter still has one to remove.
             let removed = if load > 0 { self.slide(load, replaced)? } else { Vec::new() };
-            self.sample(&removed, self.keys.style == Style::Random)?;
+            self.sample(&removed, self.keys.style == Style::Random, 0)?;
             self.sample_new_keys(true)?;
         }
         Ok(())
@@ -151,15 +153,22 @@ impl Trial<'_, '_> {
         let promised = self.held.played().0.setup.size.rate().unwrap_or(0.01);
         let lookups = ((EXPECTED_POSITIVES / promised) as usize).clamp(LOOKUPS.0, LOOKUPS.1);
         let keys = self.keys.take(if is_shown { lookups } else { LOOKUPS.0 });
-        self.sample(&keys, is_shown)
+        self.sample(&keys, is_shown, EXTENSIONS)
     }
 
-    fn sample(&mut self, keys: &[Key], is_shown: bool) -> Play {
+    fn sample(&mut self, keys: &[Key], is_shown: bool, extensions: u32) -> Play {
         // A key that has been asked about is no part of a sample, so this ends any earlier one.
         self.make(Move::Has(super::moves::Source::Last))?;
         self.each(Op::Has, keys, 1)?;
         let style: &str = self.keys.style.into();
-        let rate = self.held.judge_promises()?.filter(|_| is_shown);
+        let mut rate = self.held.judge_promises()?;
+        for _ in 0..extensions {
+            let Some(doubtful) = rate.as_ref().filter(|rate| rate.is_in_doubt()) else { break };
+            let more = self.keys.take(3 * doubtful.lookups as usize);
+            self.each(Op::Has, &more, 1)?;
+            rate = self.held.judge_promises()?;
+        }
+        let rate = rate.filter(|_| is_shown);
         self.reach.rates.extend(rate.map(|rate| Rate { keys: style.into(), ..rate }));
         Ok(())
     }

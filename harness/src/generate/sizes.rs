@@ -7,9 +7,9 @@ use bloomcheck_oracle::Sizing;
 use fastrand::Rng;
 use std::ops::RangeInclusive;
 
-const CAPACITIES: [usize; 24] = [
-    4, 5, 7, 8, 12, 16, 20, 27, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024, 2000, 4096,
-    10_000, 16_384, 60_000,
+const CAPACITIES: [usize; 25] = [
+    4, 5, 7, 8, 12, 16, 20, 27, 32, 50, 64, 100, 128, 200, 256, 400, 500, 512, 1000, 1024, 2000,
+    4096, 10_000, 16_384, 60_000,
 ];
 const RATES: [f64; 3] = [0.1, 0.01, 0.001];
 const COUNTERS: [usize; 20] = [

@@ -119,6 +119,10 @@ impl Rate {
             < if amply { AMPLE } else { FALSE_ALARM }
     }
 
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        self.measured > self.line() && !self.is_too_high(false)
+    }
+
     /// Whether the whole of its interval is under the line.
     pub(crate) fn is_low_enough(&self) -> bool {
         self.high < self.line()

@@ -1,7 +1,7 @@
 //! When a refusal comes too early.
 
 use super::{Class, Detail, Failure, LEAST_CAPACITY};
-use crate::spec::{Case, Holdings, KeyType, Role, Size};
+use crate::spec::{Case, Holdings, KeyType, Role, Size, Verb};
 use crate::text::{counted, thousands};
 
 /// The case up to its first refusal, if that is of a new key and under half of the capacity.
@@ -25,7 +25,9 @@ pub(super) fn early(
         KeyType::Text => case.last_op()?.keys().iter().all(|key| key.is_plain()),
         KeyType::Integer => all.iter().filter(|key| key.looks_hashed()).count() * 2 > all.len(),
     };
-    let is_early = role == Some(Role::RefusedAdd)
+    // A filter that was told to shrink may have less room than it was built with.
+    let is_early = !case.uses(Verb::Compact)
+        && role == Some(Role::RefusedAdd)
         && keys_are_usual
         && holdings.copies(case.last_op()?.key()?) == 0
         && holdings.most_copies <= 1

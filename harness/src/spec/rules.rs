@@ -46,6 +46,10 @@ impl Rules {
     pub fn without(mut self, features: &[Feature], capacity: usize) -> Rules {
         for feature in features {
             match *feature {
+                // A restart is a save too.
+                Feature::Uses(Verb::Save) => [Verb::Save, Verb::Restart]
+                    .into_iter()
+                    .for_each(|verb| self.verbs.set(verb, false)),
                 Feature::Uses(verb) => self.verbs.set(verb, false),
                 Feature::AbsentRemove => self.absent_removes = false,
                 Feature::OddKey => self.odd_keys = false,

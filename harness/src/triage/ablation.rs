@@ -93,17 +93,21 @@ impl Judge for Ablation<'_> {
     }
 }
 
-/// The case of a loss without its least ordinary kind of op. Plain adds stand in for one that adds a
-/// list, and a save in one process for a restart.
+/// The case of a loss without its least ordinary kind of op.
 pub(super) fn without_least_ordinary(failure: &Failure) -> Option<Case> {
     let Class::Loss(unusual) = failure.class else { return None };
+    (unusual > Role::Add).then(|| without(unusual, failure))
+}
+
+/// Plain adds stand in for an op that adds a list, and a save in one process for a restart.
+pub(super) fn without(unwanted: Role, failure: &Failure) -> Case {
     let ops = Holdings::roles(&failure.case, &failure.refused).flat_map(|(op, role)| match role {
-        _ if role != unusual => vec![op.clone()],
+        _ if role != unwanted => vec![op.clone()],
         Role::Optional(verb) if verb.row().effect == Effect::Adds => {
             op.keys().iter().cloned().map(Op::Add).collect()
         }
         Role::Optional(Verb::Restart) => vec![Op::new(Verb::Save, &[])],
         _ => vec![],
     });
-    (unusual > Role::Add).then(|| failure.case.with_ops(ops))
+    failure.case.with_ops(ops)
 }

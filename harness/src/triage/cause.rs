@@ -58,6 +58,8 @@ impl Ablation<'_> {
     pub fn cause(&mut self, failure: &Failure, culprit: Option<&Culprit>) -> Result<Cause> {
         let avoided = std::mem::take(&mut self.held.avoided);
         let cause = match (&failure.class, culprit.map(|culprit| culprit.role)) {
+            // Another op may have been needed to get there, but the key was present until this one.
+            (_, Some(Role::RefusedAdd)) => Cause::RefusedAdd,
             (Class::Loss(Role::Optional(verb)), _) => verb.row().cause,
             (Class::Loss(Role::Build), _) => Cause::Build,
             (Class::Loss(Role::RefusedAdd), _) => Cause::RefusedAdd,

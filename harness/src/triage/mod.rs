@@ -21,10 +21,13 @@ use crate::spec::{Bulk, Cause, Feature, Key, Kind, Op, Role, Size, Step, Verb};
 use crate::subject::{Pace, Subject};
 use ablation::Ablation;
 use cause::Culprit;
+use std::collections::BTreeMap;
 
 /// Ops for trimming one case, and for polishing one, through an adapter.
 const TRIM_OPS: u64 = 100_000;
 const POLISH_OPS: u64 = 400_000;
+/// After this many on failures of one class that are nothing new, more of them are unlikely to be.
+const WASTED_OPS: u64 = 150_000;
 /// An op in this process is cheaper by about this much.
 const IN_PROCESS: u64 = 10;
 /// Even the longest case gets the few runs that show how much of it is needed.
@@ -32,7 +35,8 @@ const LEAST_RUNS: u64 = 6;
 /// A failure that does not come again at once is tried this often, if that takes no more ops than this.
 const TRIES_TO_REPRODUCE: (u64, u64) = (200, 40_000);
 /// The first few of those tries are each in a new process, since a hash may be salted for each.
-const NEW_PROCESSES: u64 = 8;
+/// Starting one takes long, so a run has only so many.
+const NEW_PROCESSES: (u64, u64) = (8, 64);
 /// A short case is run this many more times, to see whether it always fails at the same op.
 const RUNS_FOR_STEADINESS: u64 = 3;
 
@@ -62,6 +66,9 @@ pub(crate) struct Triage<'a> {
     reported: Vec<sameness::Reported>,
     /// Classes whose least case turned out to have the class of a reported fault.
     aliases: Vec<Class>,
+    new_processes: u64,
+    /// For each class, the ops spent on failures that came to no new fault.
+    wasted: BTreeMap<Class, u64>,
     /// What the reported faults need, so that a search can go round them and find others.
     pub triggers: Vec<(Feature, Kind)>,
 }
@@ -75,8 +82,17 @@ impl Fault {
 impl<'a> Triage<'a> {
     pub fn new(mut held: Held<'a>, subject: &'a Subject, deadline: Deadline) -> Triage<'a> {
         held.deadline = None;
-        let (reported, aliases, triggers) = Default::default();
-        Triage { subject, deadline, judge: Ablation::new(held), reported, aliases, triggers }
+        let (reported, aliases, new_processes, wasted, triggers) = Default::default();
+        Triage {
+            subject,
+            deadline,
+            judge: Ablation::new(held),
+            reported,
+            aliases,
+            new_processes,
+            wasted,
+            triggers,
+        }
     }
 
     /// Whether the subject has shown randomness that a case does not seed.
@@ -86,6 +102,21 @@ impl<'a> Triage<'a> {
 
     /// A black box's case may move to any of the `sizes`.
     pub fn examine(&mut self, failure: &Failure, sizes: &[Size]) -> Result<Examined> {
+        let before = self.judge.ops();
+        let examined = self.examine_by_class(failure, sizes)?;
+        if !matches!(examined, Examined::New(_)) {
+            *self.wasted.entry(failure.class.clone()).or_default() += self.judge.ops() - before;
+        }
+        Ok(examined)
+    }
+
+    /// Whether failures of this class have cost much, and shown nothing new.
+    pub fn has_had_enough_of(&self, class: &Class) -> bool {
+        self.wasted.get(class)
+            > Some(&(WASTED_OPS * if self.subject.is_adapter { 1 } else { IN_PROCESS }))
+    }
+
+    fn examine_by_class(&mut self, failure: &Failure, sizes: &[Size]) -> Result<Examined> {
         self.judge.driver().set_pace(Pace::Batches);
         self.judge.held.avoided.clear();
         if self.has_reported(&failure.class) {
@@ -121,10 +152,15 @@ impl<'a> Triage<'a> {
 
     /// Each step costs more than the last, so after each the fault is compared with those reported.
     fn examine_loss(&mut self, failure: &Failure, sizes: &[Size]) -> Result<Examined> {
+        if self.needs_a_reported_op(failure)? {
+            return Ok(Examined::Same);
+        }
         let Some(narrowed) = self.narrow(failure)? else { return Ok(Examined::NotReproduced) };
         let mut forms = vec![self.diagnose(narrowed)?];
         for step in 0..3 {
-            if self.accounts_for(&forms[0])? {
+            if self.accounts_for(&forms[0])?
+                || step > 0 && self.needs_a_reported_op(&forms[0].failure)?
+            {
                 return Ok(Examined::Same);
             }
             let failure = forms[0].failure.clone();
@@ -206,7 +242,8 @@ impl<'a> Triage<'a> {
                 return Ok(Some(again));
             }
             self.judge.unsteady = true;
-            if tried < NEW_PROCESSES {
+            if tried < NEW_PROCESSES.0 && self.new_processes < NEW_PROCESSES.1 {
+                self.new_processes += 1;
                 self.judge.driver().change_process();
             }
         }

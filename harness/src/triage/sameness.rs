@@ -1,6 +1,6 @@
 //! Whether a failure is a fault that has been reported, and how a search can keep clear of those.
 
-use super::ablation::{CLEARLY_MORE, without_least_ordinary};
+use super::ablation::{CLEARLY_MORE, without, without_least_ordinary};
 use super::{Fault, Triage};
 use crate::error::Result;
 use crate::judge::{Class, Failure};
@@ -90,6 +90,29 @@ impl Triage<'_> {
         if !features.iter().any(is_avoided) {
             self.triggers.extend(about_room.map(|&feature| (feature, kind)));
         }
+    }
+
+    /// The quickest proof of sameness: a reported fault needs an unusual op, and so does this loss.
+    pub(super) fn needs_a_reported_op(&mut self, loss: &Failure) -> Result<bool> {
+        let needed = |fault: &Fault| match (&fault.failure.class, fault.cause) {
+            (_, Some(Cause::RefusedAdd)) => Some(Role::RefusedAdd),
+            (&Class::Loss(role), None) => Some(role),
+            (&Class::Loss(role @ Role::Optional(verb)), cause)
+                if cause == Some(verb.row().cause) =>
+            {
+                Some(role)
+            }
+            _ => None,
+        };
+        for role in self.faults().filter_map(needed).collect::<Vec<_>>() {
+            let is_there = Holdings::roles(&loss.case, &loss.refused).any(|(_, its)| its == role);
+            // Without a refused add the others fare as before. Without any other op, they may not.
+            let is_telling = role == Role::RefusedAdd || loss.class == Class::Loss(role);
+            if is_there && is_telling && self.judge.loses(&without(role, loss))?.is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether a reported fault has the cause of this loss, or is shown to be behind it.

@@ -25,6 +25,7 @@ pub const STRICT: u32 = 1 << 16;
 #[derive(Clone, Default)]
 pub struct Multiset<const FAULTS: u32> {
     capacity: usize,
+    seed: usize,
     held: HashMap<String, u32>,
     removed: HashSet<String>,
     adds: u32,
@@ -43,16 +44,20 @@ impl<const FAULTS: u32> Filter for Multiset<FAULTS> {
     const DUPLICATES: bool = FAULTS & STRICT == 0;
     const REMOVE_ABSENT: bool = FAULTS & STRICT == 0;
 
-    fn new(&Params { capacity, .. }: &Params) -> Option<Self> {
-        Some(Multiset { capacity, says_yes: Self::is(ALWAYS_YES), ..Self::default() })
+    fn new(&Params { capacity, seed, .. }: &Params) -> Option<Self> {
+        Some(Multiset {
+            capacity,
+            seed: seed as usize,
+            says_yes: Self::is(ALWAYS_YES),
+            ..Self::default()
+        })
     }
 
     fn add(&mut self, key: &str) -> bool {
         assert!(!Self::is(ADD_PANICS), "not initialised");
         assert!(!Self::is(STRICT) || self.capacity == 600 && !self.has(key), "misuse");
         assert!(!Self::is(PANIC_QUOTES_THE_KEY) || self.adds != 2, "cannot take {key:?}");
-        let word = "x".repeat(3 + (self.capacity + key.len()) % 20);
-        assert!(!Self::is(MANY_PANICS) || self.adds != 2, "{word}");
+        assert!(!Self::is(MANY_PANICS) || self.adds != 2, "{}", "z".repeat(3 + self.seed % 20));
         if Self::is(FILLS_EARLY) && self.held.len() > 3 + self.capacity / 10 {
             return false;
         }

@@ -15,13 +15,10 @@ use std::path::PathBuf;
 
 /// Write a regression suite: for a subject with its own hashing, or with the oracle's answers
 #[derive(clap::Args)]
-#[command(
-    mut_group("VerdictArgs", |group| group.requires("SubjectArgs")),
-    after_help = "\
+#[command(after_help = "\
 Examples:
   bloomcheck corpus generate --out cases -- python3 adapter.py
-  bloomcheck corpus generate --bits 8 --repeats each --out cases"
-)]
+  bloomcheck corpus generate --bits 8 --repeats each --out cases")]
 pub(in crate::cli) struct Generate {
     /// The folder to write it in
     #[arg(long, value_name = "DIR", default_value = "corpus")]
@@ -44,6 +41,10 @@ impl Generate {
     pub(super) fn run(self) -> Result<Exit> {
         if self.subject.is_given() {
             return self.for_the_subject();
+        } else if self.verdict.is_given() {
+            return Err(Error::Usage(
+                "without a subject there is no verdict to print or excuse".into(),
+            ));
         }
         let suite = Suite::new(self.policy.policy(), self.seed);
         say(self.write(&suite.cases)?)?;

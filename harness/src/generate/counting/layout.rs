@@ -19,6 +19,14 @@ pub(crate) struct Layout {
     pub shape: Option<(usize, usize)>,
 }
 
+/// The shape, and the count of the step that has just been read.
+#[cfg_attr(not(feature = "fuzz"), allow(dead_code))]
+struct Progress {
+    m: u64,
+    k: u64,
+    times: u32,
+}
+
 /// Reads as zeros past its end, so that every input is a case.
 pub(crate) struct Bytes<'a>(pub std::slice::Iter<'a, u8>);
 
@@ -31,11 +39,32 @@ impl Bytes<'_> {
 
 impl Layout {
     pub fn decode(self, bytes: &[u8]) -> Case {
-        let mut bytes = Bytes(bytes.iter());
+        self.read(&mut Bytes(bytes.iter()), |_, _| true)
+    }
+
+    /// How many of the bytes spell a case that costs no more than this, in about the time of one probe.
+    /// `None` if building the filter costs more.
+    #[cfg(feature = "fuzz")]
+    pub fn affordable(self, all: &[u8], budget: u64) -> Option<usize> {
+        let (mut ops, mut steps, mut length) = (0, 0, None);
+        self.read(&mut Bytes(all.iter()), |Progress { m, k, times }, unread| {
+            (ops, steps) = (ops + u64::from(times), steps + 1);
+            // Each op compares counters, and each step works out distinct positions.
+            let cost = m / 8 + ops * (4 + k + m.min(128) / 16) + steps * (8 + k + k * k / 8);
+            length = Some(all.len() - unread).filter(|_| cost <= budget).or(length);
+            cost <= budget
+        });
+        length
+    }
+
+    /// After the shape and after each step, `goes_on` is also told how many bytes are unread.
+    fn read(self, bytes: &mut Bytes, mut goes_on: impl FnMut(Progress, usize) -> bool) -> Case {
         let policy = self.policy.unwrap_or_else(|| policy(bytes.number(1) as u8));
-        let (m, k) = self.shape.unwrap_or_else(|| shape(&mut bytes));
+        let (m, k) = self.shape.unwrap_or_else(|| shape(bytes));
         let (mut steps, mut left, mut recent) = (Vec::new(), op_limit(policy), [0, 1]);
-        while left > 0
+        let mut last_times = 0;
+        while goes_on(Progress { m: m as u64, k: k as u64, times: last_times }, bytes.0.len())
+            && left > 0
             && let Some(&code) = bytes.0.next()
         {
             let verb = [Op::Add, Op::Remove, Op::Has, Op::Add][usize::from(code & 3)];
@@ -44,12 +73,12 @@ impl Layout {
                 _ if code & 3 == 2 => 1,
                 (count, top) => [1, 1, 2, 3, top - 1, top, top + 1][usize::from(count)].max(1),
             };
-            let item = item(code >> 5, recent, m as u64, &mut bytes);
+            let item = item(code >> 5, recent, m as u64, bytes);
             if item != recent[0] {
                 recent = [item, recent[0]];
             }
             steps.push(verb(Key::Item(item)).times(times.min(left)));
-            left = left.saturating_sub(times);
+            (left, last_times) = (left.saturating_sub(times), times);
         }
         Case::new(Setup::of_shape(m, k, policy), steps)
     }

@@ -17,6 +17,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// A filter that declines this many inputs before it takes one is not being tested.
 const MOST_DECLINED: u64 = 100_000;
 
+/// The least that an input may cost, in probes. It pays for filling a 4-bit counter of a small shape, twice over.
+const LEAST_BUDGET: u64 = 400;
+const MOST_RAISES: usize = 6;
+const TRIES_AT_A_SHAPE: usize = 8;
+
 /// One input from a fuzzer. What its bytes mean is fixed by bloomcheck, whatever the version of
 /// `arbitrary`.
 #[derive(Clone, Copy, Debug)]
@@ -117,6 +122,22 @@ impl Fuzz {
     pub fn built_in(mut self) -> Fuzz {
         self.subject.args = vec!["--impl".into(), self.subject.hello.name.clone()];
         self
+    }
+
+    /// For a custom mutator: cuts a mutated input short, so that most are cheap and a few are not.
+    /// Returns its new length. Without this, a corpus drifts to the largest cases that bytes can spell.
+    pub fn trim(&self, input: &mut [u8], seed: u32) -> usize {
+        let Reading::Check(layout) = self.reading else { return input.len() };
+        let mut rng = fastrand::Rng::with_seed(seed.into());
+        // Each budget is four times the last and a fifth as likely.
+        let raises = (0..MOST_RAISES).take_while(|_| rng.u8(..5) == 0).count();
+        for _ in 0..input.len().min(TRIES_AT_A_SHAPE) {
+            match layout.affordable(input, LEAST_BUDGET << (2 * raises)) {
+                Some(length) => return length,
+                None => input.iter_mut().take(2).for_each(|byte| *byte = rng.u8(..)),
+            }
+        }
+        0
     }
 
     /// Runs one input.

@@ -3,16 +3,18 @@
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::judge::{Counted, End, Failure, Judge, Play, Rate, Timing};
-use crate::spec::{Bulk, Hello, MAX_BULK, MAX_SAVED_BYTES, Op, Setup, Verb};
+use crate::spec::{Bulk, Hello, MAX_BULK, Op, Setup, Verb};
 use crate::subject::Subject;
 use std::sync::atomic::AtomicU64;
 
 /// Each seed has a range of key numbers of this length. Its second half is never added.
 const KEYS_OF_A_SEED: u64 = 8 * MAX_BULK;
 const SEEDS: u64 = 1024;
+/// A larger filter might pass the limit on saved bytes.
+const MOST_KEYS_SAVED: u64 = 10_000_000;
 const FIRST_LOOKUPS: u64 = 1024;
-/// A rate near the line gets up to this many times the planned lookups.
-const PATIENCE: u64 = 16;
+/// A rate near the line gets up to so many times the planned lookups, and one over it so many.
+const PATIENCE: (u64, u64) = (16, 128);
 /// Up to this many keys, a filter is cheap to overload, and too small to show in resident memory.
 const SMALL: u64 = 100_000;
 /// No table is rounded up to much more than twice its capacity, so a refusal is sought up to this many times.
@@ -119,7 +121,8 @@ impl Measured {
     /// It stops when it is amply too high, or when the row would be low enough if all filters were like it.
     fn sample(&mut self, task: Task, judge: &mut Counted, first: u64) -> Play {
         let mut done = 0;
-        while done < task.lookups * PATIENCE {
+        let is_over = |rate: &Option<Rate>| rate.as_ref().is_some_and(Rate::is_in_doubt);
+        while done < task.lookups * if is_over(&self.rate) { PATIENCE.1 } else { PATIENCE.0 } {
             let left = if done < task.lookups { task.lookups - done } else { u64::MAX };
             let more = (done / 2).max(FIRST_LOOKUPS).min(left);
             self.miss += judge.look_up_new(first + done, more)?;
@@ -149,9 +152,7 @@ fn bytes(
             judge.guarded(Some(bytes.clone()), |driver| driver.read(&[bytes]))?[0][0] as u64,
             "bytes",
         ))
-    } else if hello.has(Verb::Save)
-        && resident.is_none_or(|bytes| bytes < MAX_SAVED_BYTES as u64 / 4)
-    {
+    } else if hello.has(Verb::Save) && judge.held.end - judge.held.start <= MOST_KEYS_SAVED {
         Some((judge.guarded(Some(save), |driver| driver.save())?.len() as u64, "save"))
     } else {
         resident.map(|bytes| (bytes, "resident"))

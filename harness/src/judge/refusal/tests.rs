@@ -37,3 +37,10 @@ fn a_filter_may_refuse_copies_odd_keys_and_items_that_are_not_hashed() {
     assert!(!is_early(500, items(3), KeyType::Integer, false));
     assert!(is_early(500, (0..3).map(Key::hashed), KeyType::Integer, false));
 }
+
+#[test]
+fn a_filter_that_has_shrunk_may_refuse() {
+    let case = Case::new(Setup::black_box(Size::Capacity { capacity: 500 }, 0), []);
+    let case = case.with_ops([Op::new(Verb::Compact, &[]), Op::Add("a".into())]);
+    assert!(early(&case, &[2], KeyType::Text, false).is_none());
+}

@@ -45,7 +45,9 @@ impl Display for Rate {
         }
         let when = match (self.removed, self.churned, &self.after[..]) {
             (true, ..) => "on removed keys".into(),
-            _ if self.held > self.setup.size.capacity() as u64 => "after growth".into(),
+            _ if self.held > self.setup.size.capacity() as u64 && self.setup.shape().is_none() => {
+                "after growth".into()
+            }
             (_, true, []) => "after churn".into(),
             (_, _, []) => "fresh".into(),
             (_, _, ops) => format!("after {}", ops.join(", ")),

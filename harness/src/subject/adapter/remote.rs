@@ -25,7 +25,7 @@ const HURRIED_SHARE: u32 = 25;
 /// A batch that takes this long is only a suspicion. One op must use up the limit by itself.
 const BATCH_PATIENCE: Duration = Duration::from_millis(1500);
 /// A filter for more keys than this gets the time limit again for each so many, and so many bytes for each key.
-const LARGE: (usize, u64) = (1 << 20, 64);
+const LARGE: (usize, u64) = (1 << 20, 256);
 
 pub(super) struct Remote {
     pool: Arc<Pool>,
@@ -364,6 +364,10 @@ impl Driver for Remote {
 
 impl Drop for Remote {
     fn drop(&mut self) {
-        self.pool.idle().extend([self.spare.take(), self.process.take()].into_iter().flatten());
+        let mut idle = self.pool.idle();
+        idle.extend([self.spare.take(), self.process.take()].into_iter().flatten());
+        // Each confirmation brings new processes. Two for each job, and for the triage, are enough.
+        let spare = idle.len().saturating_sub(2 * (rayon::current_num_threads() + 1));
+        idle.drain(..spare);
     }
 }
