@@ -2,9 +2,9 @@
 
 /** @import {Child} from "./dom.js" */
 /** @import {Run} from "./types.js" */
-import { counted, el, percent, table, thousands } from "./dom.js";
+import { largestWithBits, worstFirst } from "./costs.js";
+import { counted, el, shortRate, table, thousands } from "./dom.js";
 import { exhibitBadge } from "./exhibit.js";
-import { PROFILE_FIELDS } from "./profile.js";
 import { findingsOf, subjectOf, verdictBadge } from "./run.js";
 
 /** @typedef {[name: string, cell: (run: Run, index: number) => Child]} Column */
@@ -20,10 +20,11 @@ export function drawComparison(runs) {
     ["Findings", findingKinds],
     ["Shortest", shortest],
     ["Ops checked", ({ result }) => result && thousands(result.ops_checked)],
-    ...Object.entries(PROFILE_FIELDS).map(
-      ([field, name]) =>
-        /** @type {Column} */ ([name, (run) => run.result?.profile?.[field]?.toString()]),
-    ),
+    ["Counters", counterRules],
+    ["Removal", (run) => run.result?.profile?.removal?.toString()],
+    ["When full", (run) => run.result?.profile?.when_full?.toString()],
+    ["Short file", (run) => run.result?.profile?.truncated?.toString()],
+    ["Bits per key", bitsPerKey],
     ["Worst rate measured", worstRate],
   ];
   const used = columns.filter(([, cell]) => runs.some(cell));
@@ -60,17 +61,36 @@ function shortest(run) {
   return lengths.length > 0 && counted(Math.min(...lengths), "op");
 }
 
-/**
- * The one that is most surely over its promise, so that one unlucky lookup does not lead. A
- * finding alone says nothing of the rates that were kept.
- * @param {Run} run
- */
+/** @param {Run} run */
+function counterRules({ result }) {
+  const { bits, overflow, repeats } = result?.profile ?? {};
+  const rules = [bits && `${bits}\u00a0bits`, overflow, repeats].filter(Boolean);
+  return rules.length > 0 && el("span", "wraps", rules.join(", "));
+}
+
+/** At the rate that is nearest to the one most often asked for. @param {Run} run */
+function bitsPerKey({ result }) {
+  const distance = (/** @type {number} */ rate) => Math.abs(Math.log(rate / 0.01));
+  const rows = largestWithBits(result?.rows ?? []);
+  const [row] = rows.sort((a, b) => distance(a.rate.measured) - distance(b.rate.measured));
+  return row && beside(row.bits?.per_key.toFixed(1), `at ${shortRate(row.rate.measured)}`);
+}
+
+/** A finding alone says nothing of the rates that were kept. @param {Run} run */
 function worstRate({ result, exhibits }) {
-  if (!result?.rates) return null;
-  const rates = [...result.rates, ...exhibits.flatMap((shown) => shown.rate ?? [])];
-  const [worst] = rates.sort((a, b) => b.low / (b.promised ?? 1) - a.low / (a.promised ?? 1));
-  if (!worst) return null;
-  const promise = worst.promised ? el("span", "muted", ` for ${percent(worst.promised)}`) : null;
-  const none = `none in ${thousands(worst.lookups)}`;
-  return el("span", "", worst.positives > 0 ? percent(worst.measured) : none, promise);
+  const rates = [
+    ...(result?.rates ?? []),
+    ...(result?.rows ?? []).flatMap((row) => row.rate ?? []),
+  ];
+  if (rates.length === 0) return null;
+  const [worst] = [...rates, ...exhibits.flatMap((shown) => shown.rate ?? [])].sort(worstFirst);
+  const { positives, lookups, measured, promised } = worst;
+  const figure =
+    positives > 0 ? shortRate(measured, promised ?? measured) : `none in ${thousands(lookups)}`;
+  return beside(figure, promised ? `for ${shortRate(promised)}` : "");
+}
+
+/** @param {Child} figure @param {string} condition */
+function beside(figure, condition) {
+  return el("span", "wraps", figure, condition && " ", el("span", "muted", condition));
 }

@@ -103,8 +103,18 @@ export function counted(number, noun) {
   return `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** `0.973%`, to three digits. @param {number} share */
-export function percent(share) {
-  const notation = share > 0 && share < 1e-8 ? "scientific" : "standard";
-  return share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 3, notation });
+/** `0.973%`, to three digits. @param {number} rate */
+export function percent(rate) {
+  const notation = rate > 0 && rate < 1e-8 ? "scientific" : "standard";
+  return rate.toLocaleString("en", { style: "percent", maximumSignificantDigits: 3, notation });
+}
+
+/**
+ * `0.973%`, or `1.2e-6` where there would be too many zeros to count.
+ * @param {number} rate
+ * @param {number} [like] The rate that decides which, so that two can be compared.
+ */
+export function shortRate(rate, like = rate) {
+  if (like >= 1e-3 || like === 0) return percent(rate);
+  return rate === 0 ? "0" : Number(rate.toPrecision(2)).toExponential();
 }

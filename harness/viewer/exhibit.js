@@ -4,6 +4,7 @@
 import { button, counted, el, thousands } from "./dom.js";
 import { Player } from "./player.js";
 import { drawRates } from "./rates.js";
+import { drawScore } from "./score.js";
 import { withCode, withStrings } from "./text.js";
 
 /** A report can hold hundreds, so each is drawn when it is first opened. @type {WeakMap<Element, () => Node>} */
@@ -63,7 +64,8 @@ function exhibitBody(exhibit, subject) {
 }
 
 /** @param {Exhibit} exhibit @param {string} subject */
-function stepThrough({ lost_at, file, case: { trace } }, subject) {
+function stepThrough({ lost_at, file, case: { trace, score } }, subject) {
+  if (score) return drawScore(score);
   if (trace?.length) return new Player(trace, [{ name: "Oracle" }, { name: subject }]).element;
   if (trace) return el("p", "muted", "The case has no ops: it only builds the filter.");
   return el(

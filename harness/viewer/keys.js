@@ -3,8 +3,6 @@
 /** @import {KeyFrame, KeyTrace} from "./types.js" */
 import { classes, el, legend, styled, thousands } from "./dom.js";
 
-/** @type {Record<string, string>} */
-const OP_SIGNS = { add: "+", merge: "+", remove: "−", has: "?" };
 // In pixels. Where ops stand closer, only the current one and the moment get a sign.
 const SIGN_WIDTH = 28;
 
@@ -21,7 +19,10 @@ export function drawKeys({ frames, lanes, keys, moment, refusals_known }, at, wi
 
   /** @param {(HTMLElement | false)[]} layers */
   const track = (...layers) => {
-    const element = el("div", "track", el("i", "cursor"), ...layers);
+    const seams = frames.map(
+      (frame, place) => frame.seam && signed(frame) && styled(el("i", "seam"), { place }),
+    );
+    const element = el("div", "track", el("i", "cursor"), ...layers, ...seams);
     element.onclick = (event) => {
       const box = element.getBoundingClientRect();
       seek(Math.floor(((event.clientX - box.left) / box.width) * frames.length));
@@ -54,11 +55,19 @@ export function drawKeys({ frames, lanes, keys, moment, refusals_known }, at, wi
       el("span", "state", state, copies > 1 && ` ×${thousands(copies)}`),
     );
   });
+  /** @param {KeyFrame} frame @param {number} place */
+  const seamName = ({ seam, op }, place) =>
+    seam !== undefined &&
+    (roomy || op === moment) &&
+    styled(el("b", "mark seam-name", seam), { place, height: 100 });
   const total = el(
     "div",
     "lane total",
     el("span", "key", "keys held"),
-    track(area("all", held, Math.max(2, ...held), () => true)),
+    track(
+      area("all", held, Math.max(2, ...held), () => true),
+      ...frames.map(seamName),
+    ),
     el("span", "state", thousands(now.held)),
   );
 
@@ -68,7 +77,8 @@ export function drawKeys({ frames, lanes, keys, moment, refusals_known }, at, wi
       "p",
       "caption",
       now.op === 0 ? el("span", "muted", "Before the first op") : el("code", "op", now.text),
-      now.remark && el("span", failing ? "badge bad" : "badge unsure", now.remark),
+      now.remark &&
+        el("span", `badge ${failing ? "bad" : now.seam ? "plain" : "unsure"}`, now.remark),
     ),
     styled(el("div", "timeline", ...rows, total), { frames: frames.length, at }),
     legend([
@@ -86,8 +96,7 @@ export function drawKeys({ frames, lanes, keys, moment, refusals_known }, at, wi
 }
 
 /** It stands on its stair. @param {KeyFrame} frame @param {number} place @param {number} height */
-function opSign({ text, refused }, place, height) {
-  const sign = refused ? "×" : OP_SIGNS[text.split(" ")[0]];
+function opSign({ sign, refused }, place, height) {
   return styled(el("b", classes({ mark: true, refused }), sign), { place, height });
 }
 

@@ -4,12 +4,14 @@
 import { el } from "./dom.js";
 
 /** @type {Record<string, string>} */
-export const PROFILE_FIELDS = {
+const PROFILE_FIELDS = {
   bits: "Counter bits",
   overflow: "Overflow",
   repeats: "Repeats",
   removal: "Removal",
   when_full: "When full",
+  truncated: "A short file",
+  empty: "An empty file",
 };
 /** @type {Record<string, string>} */
 const PROFILE_MEANINGS = {
@@ -25,13 +27,21 @@ const PROFILE_MEANINGS = {
   degrades: "false positives climb",
   grows: "false positives stay low",
 };
+/** @type {Record<string, string>} */
+const DAMAGE_MEANINGS = {
+  "keeps-keys": "it loads, and no key is missing",
+  refuses: "it says that the file is bad",
+  crashes: "it crashes, hangs or runs out of memory",
+  "loses-keys": "it loads without complaint, and keys are missing",
+};
 
 /** @param {Profile} profile */
 export function drawProfile({ confirmed, ...facts }) {
   const tiles = Object.keys({ ...PROFILE_FIELDS, ...facts }).flatMap((field) => {
     if (!(field in facts)) return [];
     const [name, value] = [PROFILE_FIELDS[field] ?? field, String(facts[field])];
-    const meaning = el("small", "", PROFILE_MEANINGS[value]);
+    const meanings = ["truncated", "empty"].includes(field) ? DAMAGE_MEANINGS : PROFILE_MEANINGS;
+    const meaning = el("small", "", meanings[value]);
     return el("div", "", el("dt", "", name), el("dd", "", value, meaning));
   });
   const standing =

@@ -33,8 +33,11 @@ export function drawRates(rates) {
 }
 
 /** @param {Rate} rate */
-function conditions({ held, keys, churned, removed, after = [], promised }) {
-  const history = [churned && !removed && "churn", ...after].filter(Boolean).join(", ");
+function conditions({ setup, held, keys, churned, removed, after = [], promised }) {
+  const grown = held > (setup.capacity ?? Infinity);
+  const history = [grown && "growth", churned && !removed && "churn", ...after]
+    .filter(Boolean)
+    .join(", ");
   const label = [
     [thousands(held), keys, held === 1 ? "key" : "keys"].filter(Boolean).join(" "),
     history && `after ${history}`,

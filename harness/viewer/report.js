@@ -1,7 +1,8 @@
 // The report: what wrote it, a table that compares the subjects, then a section for each.
 
-/** @import {Report} from "./types.js" */
+/** @import {Report, Run} from "./types.js" */
 import { drawComparison } from "./comparison.js";
+import { drawSharedPlots } from "./costs.js";
 import { bullets, counted, el, fill, find, dated, pageData } from "./dom.js";
 import { VERDICT_TONES, drawRun, subjectOf } from "./run.js";
 import { withStrings } from "./text.js";
@@ -16,6 +17,15 @@ function drawUnreadable(errors) {
 function drawProblem(problem) {
   const verdict = el("span", "badge verdict unsure", "no verdict");
   return el("section", "card run", el("header", "", verdict, el("p", "lacking", problem)));
+}
+
+/** @param {Run[]} runs */
+function drawMeasuredTogether(runs) {
+  const filters = runs.flatMap((run) => {
+    return run.result?.rows ? { name: subjectOf(run), rows: run.result.rows } : [];
+  });
+  const drawn = filters.length > 1 && drawSharedPlots(filters);
+  return drawn && el("section", "card together", drawn);
 }
 
 /** @param {Report} report */
@@ -36,6 +46,7 @@ function drawReport({ version, command, written, problem, runs, unreadable }) {
     problem && drawProblem(problem),
     unreadable.length > 0 && drawUnreadable(unreadable),
     runs.length > 1 && drawComparison(runs),
+    drawMeasuredTogether(runs),
     ...runs.map(drawRun),
   );
 }

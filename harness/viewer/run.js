@@ -1,10 +1,12 @@
 // One subject's section: its verdict, its findings, and what stands behind them.
 
 /** @import {Run} from "./types.js" */
+import { drawOwnPlots } from "./costs.js";
 import { bullets, counted, el, thousands } from "./dom.js";
 import { drawExhibit, unfold } from "./exhibit.js";
 import { drawProfile } from "./profile.js";
 import { drawRates } from "./rates.js";
+import { drawRows } from "./rows.js";
 import { drawOrigin, drawScope, otherNotes } from "./scope.js";
 
 /** @type {Record<string, string>} */
@@ -52,6 +54,22 @@ export function lackingOf({ verdict, result }) {
   return result.lacking ?? otherNotes(result);
 }
 
+/** What became of the keys that one filter saved and another loaded. @param {Record<string, string>} shapes */
+function drawShapes(shapes) {
+  const fates = [
+    ["lost", "bad", "lost in silence"],
+    ["refused", "unsure", "refused"],
+    ["survive", "good", "survive"],
+  ];
+  const lines = fates.flatMap(([fate, tone, name]) => {
+    const those = Object.keys(shapes).filter((shape) => shapes[shape] === fate);
+    return those.length > 0
+      ? [el("dt", `badge ${tone}`, name), el("dd", "", those.join(", "))]
+      : [];
+  });
+  return el("dl", "shapes", ...lines);
+}
+
 /** @param {Run} run @param {number} index @param {Run[]} runs */
 export function drawRun(run, index, runs) {
   const { result } = run;
@@ -76,6 +94,9 @@ export function drawRun(run, index, runs) {
       ...lacking.map((reason) => el("p", "lacking", el("strong", "", "No pass: "), reason)),
       drawOrigin(run),
     ),
+    result?.shapes && part("Keys, by shape", drawShapes(result.shapes)),
+    result?.rows && drawOwnPlots(result.rows),
+    result?.rows && drawRows(result.rows),
     exhibits.length > 0 && el("div", "exhibits", ...exhibits),
     result?.profile && part("Profile", drawProfile(result.profile)),
     result?.rates && part("False-positive rate", drawRates(result.rates)),

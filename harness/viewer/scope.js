@@ -38,7 +38,7 @@ export function otherNotes({ notes, lacking = [] }) {
 
 /** @param {Result} result */
 export function drawScope(result) {
-  const { command, sizes, policy, shard, skipped, failures, notes, tried } = result;
+  const { command, sizes, policy, shard, skipped, failures, notes, tried, threads } = result;
   const listed = (/** @type {string} */ title) =>
     notes.flatMap((note) =>
       note.startsWith(title) ? note.slice(title.length, -1).split("; ") : [],
@@ -52,6 +52,8 @@ export function drawScope(result) {
       policy && `the policy ${rules.join(" ")}`,
       shard && `shard ${shard}`,
       ...listed(REACHED),
+      threads &&
+        `threads, seen to overlap in ${thousands(threads.overlapped)} of ${counted(threads.runs, "run")}`,
     ],
     "Out of reach": [
       sizes && (command === "check" ? "other sizes, and longer cases" : "other sizes"),

@@ -14,22 +14,30 @@
  * @typedef {Outline & {picture: "keys", lanes: string[], keys: number,
  *   refusals_known: boolean, frames: KeyFrame[]}} KeyTrace
  * @typedef {{op: number, text: string, touched: number[], held: number, copies: number[],
- *   lost: boolean, refused: boolean, remark?: string}} KeyFrame
+ *   lost: boolean, refused: boolean, sign: string, seam?: string, remark?: string}} KeyFrame
  */
 
 /**
- * @typedef {{keys: string, churned: boolean, removed?: boolean, after?: string[], held: number,
+ * @typedef {{text: string, times: number, refused: boolean, on_the_lost_key: boolean} |
+ *   {left_out: number}} Line
+ * @typedef {{threads: boolean, columns: Line[][]}} Stretch
+ * @typedef {{capacity?: number, rate?: number, k?: number}} Setup
+ * @typedef {{setup: Setup, capacity: number, standing: string, rate?: Rate, ratio?: number,
+ *   lookups_to_decide?: number, bits?: {per_key: number, from: string, bound?: number},
+ *   first_refusal?: number, lost_keys: number, nanoseconds: Record<string, number | null>}} Measured
+ * @typedef {{setup: Setup, keys: string, churned: boolean, removed?: boolean, after?: string[], held: number,
  *   lookups: number, positives: number, measured: number, low: number, high: number, promised: number | null}} Rate
  * @typedef {Record<string, string | number | boolean>} Profile
  * @typedef {{command: string, subject_args: string, seed: string, ops_checked: number, cases: number,
  *   skipped: number, states?: number, sizes?: string, policy?: Profile, shard?: string,
  *   failures?: {same: number, not_reproduced: number, not_examined: number}, lacking?: string[],
- *   notes: string[], profile?: Profile, rates?: Rate[],
+ *   notes: string[], profile?: Profile, rates?: Rate[], rows?: Measured[],
+ *   shapes?: Record<string, string>, threads?: {runs: number, overlapped: number},
  *   tried?: {scenario: string, cases: number, ops: number}[]}} Result
  * @typedef {{finding?: boolean, known?: boolean, changed?: boolean, label: string, about?: string,
  *   summary: string | null, advice?: string, lost_at?: number, rate?: Rate,
  *   reproduced?: {times: number, of: number}, file: string | null, replay?: string,
- *   case: {setup: string, length: number, json?: string, trace?: Trace}}} Exhibit
+ *   case: {setup: string, length: number, json?: string, trace?: Trace, score?: Stretch[]}}} Exhibit
  * @typedef {{subject: string | null, part: string | null, verdict: string | null,
  *   source: {file: string, changed: number | null} | null, result: Result | null,
  *   exhibits: Exhibit[]}} Run

@@ -17,14 +17,14 @@ const browser = await puppeteer.launch({ browser: "firefox", executablePath: pro
 after(() => browser.close());
 const url = await startLab();
 
-async function visit(t, address) {
+async function visit(t, address, drawn = ".picture > *") {
   const page = await browser.newPage();
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
   t.after(() => page.close().then(() => assert.deepEqual(problems, [])));
   await page.setViewport({ width: 1240, height: 900 });
   await page.goto(address);
-  await page.waitForSelector(".picture > *");
+  await page.waitForSelector(drawn);
   const texts = (selector) => page.$$eval(selector, (all) => all.map((it) => it.textContent));
   return { page, texts };
 }
@@ -79,4 +79,23 @@ test("in Firefox, the lab loses a flood, keeps its work and opens a finding", as
   const { file } = findingOf("audit", "--impl", "cuckoo-dropped-twin");
   await (await page.$("#file")).uploadFile(path(file));
   await page.waitForSelector("#record .lane.gone");
+});
+
+test("in Firefox, measure is plotted", async (t) => {
+  bloomcheck(
+    0,
+    "measure",
+    "--impl",
+    "plain-bloom",
+    "--capacity",
+    "100,1000",
+    "--rate",
+    "0.1,0.01",
+    "--html",
+    "out",
+  );
+  const { page, texts } = await visit(t, REPORT, ".plot");
+  assert.deepEqual(await texts(".guide-name"), ["10% promised", "1% promised", "log₂(1/rate)"]);
+  const width = (line) => line.getBoundingClientRect().width;
+  assert.ok((await page.$eval(".series polyline", width)) > 200);
 });

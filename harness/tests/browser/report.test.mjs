@@ -121,9 +121,9 @@ test("several subjects are compared, with their profiles and rates", async (t) =
   );
   const page = await openReport(t, 360);
   assert.deepEqual(await page.locator(".comparison :is(th, td)").allTextContents(), [
-    ...["Subject", "Verdict", "Ops checked", "Counter bits", "Worst rate measured"],
-    ...["kept", "pass", "5,120", "4", "1% for 1%"],
-    ...["loose", "inconclusive", "5,120", "8", "10% for 1%"],
+    ...["Subject", "Verdict", "Ops checked", "Counters", "Worst rate measured"],
+    ...["kept", "pass", "5,120", "4\u00a0bits", "1% for 1%"],
+    ...["loose", "inconclusive", "5,120", "8\u00a0bits", "10% for 1%"],
   ]);
   assert.deepEqual(await page.locator(".reading").allTextContents(), ["1% for 1%", "10% for 1%"]);
   const middle = async (selector) => {

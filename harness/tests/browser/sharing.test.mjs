@@ -1,8 +1,7 @@
 // A report in other hands: several findings, odd keys, paper, and commands to paste.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync, renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import {
   RECORDED_FAILURE,
@@ -12,11 +11,12 @@ import {
   losing,
   openReport,
   overflowsSideways,
-  painted,
   path,
+  print,
+  replayAll,
   report,
-  shell,
   texts,
+  unfoldAll,
   write,
 } from "./support.mjs";
 
@@ -26,11 +26,6 @@ function replayLoss(t, lost, removed, width) {
   const file = write("odd.json", losing(lost, removed));
   bloomcheck(1, "replay", file, "--html", "out", ...forgetfulAdapter());
   return openReport(t, width);
-}
-
-async function unfoldAll(page) {
-  await page.$$eval("details", (all) => all.forEach((details) => (details.open = true)));
-  await painted(page);
 }
 
 test("the arrow keys move the finding in focus, or else the one in view", async (t) => {
@@ -136,19 +131,6 @@ test("right-to-left keys leave the line round them in order", async (t) => {
   }
 });
 
-/** Prints it as a browser does by default, without backgrounds. Returns its text, and counts its colours. */
-async function print(page) {
-  await page.pdf({ path: path("paper.pdf"), format: "A4" });
-  const text = execFileSync("pdftotext", ["-raw", path("paper.pdf"), "-"], { encoding: "utf8" });
-  execFileSync("pdftoppm", ["-r", "60", "-singlefile", path("paper.pdf"), path("paper")]);
-  const pixels = readFileSync(path("paper.ppm"));
-  const inked = (red, green, blue) => {
-    const is = (at, value) => Math.abs(pixels[at] - value) < 6;
-    return pixels.filter((_, at) => is(at, red) && is(at + 1, green) && is(at + 2, blue)).length;
-  };
-  return { text: text.replace(/\s+/g, " "), inked };
-}
-
 test("paper has the charts, in the light theme", async (t) => {
   const page = await replayLoss(t, "kept", "other");
   await page.emulateMedia({ colorScheme: "dark" });
@@ -210,19 +192,14 @@ test("paper has every column and every folded finding", async (t) => {
 });
 
 test("every replay command that a page offers shows its finding again", async (t) => {
-  const replayAll = async (page, least) => {
-    await unfoldAll(page);
-    const offered = await page.$$eval(".exhibit", (exhibits) =>
-      exhibits.map((it) =>
-        [".badge", ".copyable code"].map((part) => it.querySelector(part).textContent),
-      ),
-    );
-    assert.ok(offered.length >= least);
-    for (const [label, command] of offered) {
-      assert.ok(shell(1, command).includes(`\n${label}: `), `${label} from ${command}`);
-    }
-  };
   rmSync(path("bloomcheck-findings"), { recursive: true, force: true });
+  const forgetful = `exports.Filter = class {
+    constructor(capacity, errorRate) { this.held = new Set(); }
+    add(key) { this.held.add(key); }
+    remove(key) { this.held.clear(); }
+    has(key) { return this.held.has(key); }
+  };`;
+  write("node_modules/forgetful/index.js", forgetful);
   const runs = [
     ["check", "--cases", "100", "--bits", "4", "--overflow", "wrap", "--impl", "aborted-add"],
     ["check", "--cases", "100", "--impl", "panicking-add"],
@@ -230,6 +207,7 @@ test("every replay command that a page offers shows its finding again", async (t
     ["prove", "--m", "3", "--k", "2", "--impl", "blind-remove"],
     ["audit", "--cases", "100", "--impl", "bloom-blind-remove"],
     ["audit", "--cases", "100", "--impl", "bloom-weak-hash"],
+    ["audit", "--cases", "10", "--node", "forgetful:Filter", "--bind", "remove=remove"],
     ["audit", "--cases", "10", "--timeout", "0.2", "--impl", "cuckoo-full-hang"],
   ];
   for (const [number, [command, ...args]] of runs.entries()) {

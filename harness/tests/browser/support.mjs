@@ -1,9 +1,11 @@
 // Chromium, which `.ci/browser` names, and ways to read a page in it.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
-import { REPORT, bloomcheck, path } from "./programs.mjs";
+import { REPORT, bloomcheck, path, shell } from "./programs.mjs";
 
 export * from "./programs.mjs";
 
@@ -96,4 +98,36 @@ export async function marked(page, mark) {
 
 export function overflowsSideways(page) {
   return page.evaluate(() => document.documentElement.scrollWidth > window.innerWidth);
+}
+
+export async function unfoldAll(page) {
+  await page.$$eval("details", (all) => all.forEach((details) => (details.open = true)));
+  await painted(page);
+}
+
+/** Prints it as a browser does by default, without backgrounds. Returns its text, and counts its colours. */
+export async function print(page) {
+  await page.pdf({ path: path("paper.pdf"), format: "A4" });
+  const text = execFileSync("pdftotext", ["-raw", path("paper.pdf"), "-"], { encoding: "utf8" });
+  execFileSync("pdftoppm", ["-r", "60", "-singlefile", path("paper.pdf"), path("paper")]);
+  const pixels = readFileSync(path("paper.ppm"));
+  const inked = (red, green, blue) => {
+    const is = (at, value) => Math.abs(pixels[at] - value) < 6;
+    return pixels.filter((_, at) => is(at, red) && is(at + 1, green) && is(at + 2, blue)).length;
+  };
+  return { text: text.replace(/\s+/g, " "), inked };
+}
+
+/** Each command that the page offers must fail with its finding's label. */
+export async function replayAll(page, least = 1) {
+  await unfoldAll(page);
+  const offered = await page.$$eval(".exhibit", (exhibits) =>
+    exhibits.map((it) =>
+      [".badge", ".copyable code"].map((part) => it.querySelector(part).textContent),
+    ),
+  );
+  assert.ok(offered.length >= least);
+  for (const [label, command] of offered) {
+    assert.ok(shell(1, command).includes(`\n${label}: `), `${label} from ${command}`);
+  }
 }

@@ -71,6 +71,11 @@ test("a stored result says what it is of, and the date of its file", async (t) =
 test("a password in the command is not put in the page", async (t) => {
   bloomcheck(2, "audit", "--html", "out", "--", "false", "redis://me:hunter2@localhost");
   assert.match(await (await openReport(t)).innerText("#command"), /redis:\/\/…@localhost/);
+  // None of these is a URL that bloomcheck would connect to.
+  for (const mistyped of ["me:hunter2@", "redis//me:hunter2@", "nothing://?password=hunter2"]) {
+    assert.ok(!readFileSync(path("out/index.html"), "utf8").includes("hunter2"));
+    bloomcheck(2, "audit", "--html", "out", "--redis", mistyped);
+  }
   assert.ok(!readFileSync(path("out/index.html"), "utf8").includes("hunter2"));
 });
 

@@ -3,6 +3,7 @@
 use super::inputs::{Exhibit, Fate};
 use super::names::Names;
 use super::running::{self, Running};
+use super::score::score;
 use super::trace::{self, Beside, Board, Trace};
 use crate::render::show;
 use crate::spec::Case;
@@ -77,12 +78,15 @@ impl<'a> Showcase<'a> {
         names: &Names,
     ) -> Value {
         let text = serde_json::to_string(case).expect("a case is plain JSON");
-        let trace = self.counters(case, seen, builtin, names);
+        let score = score(case, seen, names);
+        let timeline = || trace::timeline(case, seen, names, self.frames);
+        let trace = || self.counters(case, seen, builtin, names).unwrap_or_else(timeline);
         json!({
             "setup": show::setup(case),
             "length": case.length(),
             "json": (text.len() <= CASE_BYTES).then(|| with_visible_controls(&text)),
-            "trace": trace.unwrap_or_else(|| trace::timeline(case, seen, names, self.frames)),
+            "trace": score.is_none().then(trace),
+            "score": score,
         })
     }
 

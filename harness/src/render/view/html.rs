@@ -19,8 +19,17 @@ const MARK: &str = r#"<meta name="generator" content="bloomcheck">"#;
 const MARK_WITHIN: u64 = 512;
 
 pub(super) fn report(data: &impl Serialize) -> String {
-    let script = viewer!("scope.js", "profile.js", "comparison.js", "run.js", "report.js");
-    page(viewer!("report.html"), viewer!("report.css"), script, data)
+    let script = viewer!(
+        "plot.js",
+        "costs.js",
+        "rows.js",
+        "scope.js",
+        "profile.js",
+        "comparison.js",
+        "run.js",
+        "report.js"
+    );
+    page(viewer!("report.html"), viewer!("report.css", "plot.css"), script, data)
 }
 
 pub(super) fn lab(data: &impl Serialize) -> String {
@@ -41,6 +50,7 @@ fn page(body: &str, style: &str, script: &str, data: &impl Serialize) -> String 
         "player.js",
         "shortcuts.js",
         "rates.js",
+        "score.js",
         "exhibit.js"
     )
     .lines();

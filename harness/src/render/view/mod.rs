@@ -11,6 +11,7 @@ mod names;
 mod report;
 mod results;
 mod running;
+mod score;
 mod trace;
 
 pub(crate) use html::Destination;

@@ -39,18 +39,29 @@ pub(super) fn page(content: Content, command: &str) -> String {
     }))
 }
 
-/// Words as a shell would take them, for people to read. A page is shared, so a URL loses its password.
+/// Words as a shell would take them, for people to read.
 pub(super) fn command_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut is_a_url = false;
     let shown = |word: &str| {
-        let word = match word.split_once("://").zip(word.rsplit_once('@')) {
-            Some(((scheme, _), (_, host))) if !scheme.contains('@') => {
-                format!("{scheme}://…@{host}")
-            }
-            _ => one_line(word),
-        };
-        shlex::try_quote(&word).map_or(word.clone(), String::from)
+        is_a_url |= word.contains("://") || word.starts_with("--redis=");
+        let shown = one_line(&if is_a_url { without_a_password(word) } else { word.into() });
+        is_a_url = word == "--redis";
+        shlex::try_quote(&shown).map_or(shown.clone(), String::from)
     };
-    words.into_iter().map(|word| shown(word.as_ref())).collect::<Vec<_>>().join(" ")
+    let words: Vec<_> = words.into_iter().collect();
+    words.iter().map(AsRef::as_ref).map(shown).collect::<Vec<_>>().join(" ")
+}
+
+/// A page is shared. A URL that is mistyped may have its password before an `@`, or after a `?`.
+fn without_a_password(url: &str) -> String {
+    let is_scheme = |text: &str| !text.contains([':', '@']);
+    let start = url.find("://").filter(|&end| is_scheme(&url[..end])).map_or(0, |end| end + 3);
+    let (scheme, rest) = url.split_at(start);
+    match (rest.contains(['?', '#']), rest.rsplit_once('@')) {
+        (true, _) => format!("{scheme}…"),
+        (false, Some((_, host))) => format!("{scheme}…@{host}"),
+        (false, None) => url.into(),
+    }
 }
 
 fn seconds(time: SystemTime) -> Option<u64> {
@@ -72,6 +83,9 @@ fn run(run: &Run, frames: u64) -> Value {
         // JavaScript would round a large number.
         result["seed"] = report.seed.to_string().into();
         result["subject_args"] = command_line(&run.args).into();
+        for (index, row) in report.rows.iter().enumerate() {
+            result["rows"][index]["capacity"] = row.setup.size.capacity().into();
+        }
         result
     });
     // A result holds no time, so that the same run always gives the same bytes.

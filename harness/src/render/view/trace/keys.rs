@@ -2,7 +2,7 @@
 
 use super::{Picture, Trace, framed, listed};
 use crate::render::view::names::Names;
-use crate::spec::{Case, Holdings, Key, Kind, Op, Outcome, Role};
+use crate::spec::{Case, Effect, Holdings, Key, Kind, Op, Outcome, Role, Verb};
 use crate::store::Seen;
 use foldhash::HashSet;
 use serde::Serialize;
@@ -35,6 +35,11 @@ struct Frame {
     /// The first lane's key is held, and the filter says that it is absent.
     lost: bool,
     refused: bool,
+    /// What stands for the op in the lanes that it touches.
+    sign: &'static str,
+    /// The op acts on the whole filter, as a reload or a clear does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seam: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     remark: Option<String>,
 }
@@ -63,9 +68,12 @@ pub(in crate::render::view) fn timeline(
     for ((op, outcome), number) in case.ops_with(seen.map_or(&[], |seen| &seen.refused)).zip(1..) {
         let refused = outcome == Outcome::Refused;
         let is_unheld = held.record(op, outcome) == Role::AbsentRemove;
-        let remark = refused
-            .then_some("The filter refuses it.")
-            .or(is_unheld.then_some("This key is not held."));
+        let remark = match (refused, op.verb()) {
+            (true, verb) if verb.loads() => Some("The filter refuses the saved bytes."),
+            (true, _) => Some("The filter refuses it."),
+            _ if is_unheld => Some("This key is not held."),
+            (_, verb) => meaning(verb),
+        };
         if !framed.contains(&number) {
             continue;
         }
@@ -76,9 +84,10 @@ pub(in crate::render::view) fn timeline(
             (Some(key), _) if moment == Some(number) => {
                 Some(format!("After this op, key {key} is lost."))
             }
-            (None, Some(kind)) if moment == Some(number) => Some(ending(kind).into()),
+            (None, Some(kind)) if moment == Some(number) => ending(kind).map(String::from),
             _ => None,
         };
+        let effect = op.verb().row().effect;
         frames.push(Frame {
             op: number,
             text: names.op(op),
@@ -87,6 +96,13 @@ pub(in crate::render::view) fn timeline(
             copies: lanes.iter().map(|key| held.copies(key)).collect(),
             lost: lost.is_some() && moment.is_some_and(|moment| number >= moment),
             refused,
+            sign: match effect {
+                _ if refused => "×",
+                Effect::Adds => "+",
+                Effect::Removes => "−",
+                _ => "?",
+            },
+            seam: matches!(effect, Effect::Keeps | Effect::Clears).then(|| op.verb().name()),
             remark: remark
                 .map(String::from)
                 .into_iter()
@@ -108,14 +124,27 @@ pub(in crate::render::view) fn timeline(
     }
 }
 
-fn ending(kind: Kind) -> &'static str {
-    match kind {
+/// For the ops whose names do not say where the filter goes.
+fn meaning(verb: Verb) -> Option<&'static str> {
+    Some(match verb {
+        Verb::Save => "It is saved, and loaded in the same process.",
+        Verb::Restart => "It is saved, and loaded in a new process.",
+        Verb::Transfer => "The first filter saves it, and the second loads it.",
+        Verb::Load => "It begins from bytes that were saved earlier, with these keys.",
+        _ => return None,
+    })
+}
+
+fn ending(kind: Kind) -> Option<&'static str> {
+    Some(match kind {
+        Kind::LoadRefused => return None,
+        Kind::Divergence => "Its answer is not the other side’s.",
         Kind::Crash => "The filter crashes.",
         Kind::Hang => "The filter hangs.",
         Kind::Memory => "The filter passes the memory cap.",
         Kind::EarlyRefusal => "That is under half of its capacity.",
         _ => "The filter goes wrong here.",
-    }
+    })
 }
 
 /// The lost key, the key of the op that lost it, then the others in their order.
