@@ -10,24 +10,24 @@ use bloomcheck_impls::{Entry, Visitor};
 
 /// The counting filter that `BLOOMCHECK_IMPL` names, or else every correct one.
 pub fn chosen() -> Vec<Fuzz> {
-    choose(false)
+    choose::<false>()
 }
 
 /// The same for black boxes. If `BLOOMCHECK_FAULT` is a number, it is the fault with that seed.
 pub fn black_boxes() -> Vec<Fuzz> {
     let Some(seed) = std::env::var("BLOOMCHECK_FAULT").ok().and_then(|seed| seed.parse().ok())
     else {
-        return choose(true);
+        return choose::<true>();
     };
-    let (fault, mut chooser) = (Fault::new(seed), Chooser::default());
+    let (fault, mut chooser) = (Fault::new(seed), Chooser::<true>::default());
     bloomcheck_faults::plant(Some(fault.clone()));
     fault.base.show(&mut chooser);
     chooser.chosen
 }
 
-fn choose(wants_black_boxes: bool) -> Vec<Fuzz> {
+fn choose<const BLACK_BOXES: bool>() -> Vec<Fuzz> {
     let name = std::env::var("BLOOMCHECK_IMPL").ok().filter(|name| !name.is_empty());
-    let mut chooser = Chooser { name, wants_black_boxes, chosen: Vec::new() };
+    let mut chooser = Chooser::<BLACK_BOXES> { name, chosen: Vec::new() };
     bloomcheck_impls::catalogue(&mut chooser);
     bloomcheck_impls::further_catalogue(&mut chooser);
     if let (Some(name), []) = (&chooser.name, &chooser.chosen[..]) {
@@ -38,34 +38,34 @@ fn choose(wants_black_boxes: bool) -> Vec<Fuzz> {
     chooser.chosen
 }
 
+/// A target links only the filters that it can run, since libFuzzer scans all code after each input.
 #[derive(Default)]
-struct Chooser {
+struct Chooser<const BLACK_BOXES: bool> {
     name: Option<String>,
-    wants_black_boxes: bool,
     chosen: Vec<Fuzz>,
 }
 
-impl Chooser {
+impl<const BLACK_BOXES: bool> Chooser<BLACK_BOXES> {
     fn wants(&self, entry: Entry) -> bool {
         self.name.as_ref().map_or(entry.fault.is_none(), |name| name == entry.name)
     }
 }
 
-impl Visitor for Chooser {
+impl<const BLACK_BOXES: bool> Visitor for Chooser<BLACK_BOXES> {
     fn counting<F: Filter + 'static>(&mut self, entry: Entry) {
-        if self.wants(entry) && !self.wants_black_boxes {
+        if !BLACK_BOXES && self.wants(entry) {
             self.chosen.push(Fuzz::new::<F>().built_in());
         }
     }
 
     fn black_box<F: Filter + 'static>(&mut self, entry: Entry) {
-        if self.wants(entry) && self.wants_black_boxes {
+        if BLACK_BOXES && self.wants(entry) {
             self.chosen.push(Fuzz::audit::<F>().built_in());
         }
     }
 }
 
-impl bloomcheck_faults::Visitor for Chooser {
+impl bloomcheck_faults::Visitor for Chooser<true> {
     fn visit<F: Filter + 'static>(&mut self) {
         self.chosen.push(Fuzz::audit::<F>());
     }

@@ -79,6 +79,8 @@ impl Trial<'_, '_> {
         };
         self.keys.style =
             if is_large && aim.contains(&AddTwins) { Style::Random } else { self.one_of(styles) };
+        // Short keys keep such a case small enough for a suite.
+        self.keys.style = if aim.contains(&Tour) { Style::Sequential } else { self.keys.style };
         if !aim.is_empty() {
             let with_bulk = !is_large && self.rng.bool();
             let mix = Mix::draw(self, with_bulk);

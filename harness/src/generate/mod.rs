@@ -7,6 +7,7 @@
 mod choices;
 pub(crate) mod counting;
 mod keys;
+mod long_moves;
 mod mix;
 mod moves;
 mod plan;

@@ -36,9 +36,9 @@ struct Scenario {
 }
 
 #[rustfmt::skip]
-const SCENARIOS: [Scenario; 13] = [
+const SCENARIOS: [Scenario; 14] = [
     Scenario { name: "random", aim: &[Fill(1, 8), Sweep, Drain, Sweep], applies: |hello| hello.has(Verb::Add),
-        stages: [(100, 600, TINY), (6, 6000, MEDIUM), (1, 40_000, LARGE)] },
+        stages: [(80, 600, TINY), (6, 6000, MEDIUM), (1, 30_000, LARGE)] },
     Scenario { name: "hot keys", aim: &[Climb, Sweep, Descend], applies: |hello| hello.duplicates && hello.has(Verb::Add),
         stages: [(16, 1500, TINY), (4, 4000, MEDIUM), (1, 140_000, RATED)] },
     Scenario { name: "piled copies", aim: &[Pile, Descend, Empty], applies: |hello| hello.duplicates && removes(hello),
@@ -57,10 +57,12 @@ const SCENARIOS: [Scenario; 13] = [
         stages: [(30, 400, TINY), (3, 4000, MEDIUM), (1, 15_000, LARGE)] },
     Scenario { name: "optional ops", aim: &[Fill(1, 8), AnyOptional, Sweep, Drain, AnyOptional, Sweep], applies: |hello| hello.verbs().iter().any(|verb| verb.changes_the_filter()),
         stages: [(120, 400, TINY), (10, 6000, MEDIUM), (2, 30_000, LARGE)] },
+    Scenario { name: "every op when full", aim: &[Fill(8, 8), Tour, Stop], applies: |hello| hello.has(Verb::Add),
+        stages: [(4, 600, TINY), (2, 12_000, MEDIUM), (4, 24_000, 2000..=2000)] },
     Scenario { name: "odd keys", aim: &[Add(Source::Odd), Restyle, Fill(1, 4), Sweep, Drain], applies: |_| true,
         stages: [(30, 200, TINY), (2, 2000, MEDIUM), (0, 0, LARGE)] },
-    Scenario { name: "key lengths", aim: &[Lengths, AnyOptional, Empty], applies: |_| true,
-        stages: [(1, 1200, RATED), (0, 0, LARGE), (0, 0, LARGE)] },
+    Scenario { name: "key lengths", aim: &[Lengths, AnyOptional, Add(Source::New), Stop], applies: |_| true,
+        stages: [(6, 2000, RATED), (0, 0, LARGE), (0, 0, LARGE)] },
     Scenario { name: "short histories", aim: &[], applies: |hello| hello.has(Verb::Add),
         stages: [(1500, 400, TINY), (400, 3000, RATED), (0, 0, LARGE)] },
 ];

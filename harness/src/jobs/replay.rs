@@ -4,7 +4,7 @@ use crate::deadline::Deadline;
 use crate::engine::{self, Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::{Error, Result};
 use crate::judge::{Counted, Held, Judge, Lockstep, Ruling};
-use crate::spec::{Kind, Verb};
+use crate::spec::{Cause, Kind, Verb};
 use crate::store::{CaseFile, Finding, Report, Seen, case_files, names_file};
 use crate::subject::{Pace, Subject};
 use crate::text::counted;
@@ -193,8 +193,12 @@ pub(crate) fn replay_file(
             // The cause is looked for in the process that has shown the fault.
             let mut triage = Triage::new(held, subject, deadline);
             let finding = |failure| {
-                let fault = triage.explain(failure, replays > 1)?;
+                let mut fault = triage.explain(failure, replays > 1)?;
                 let changed = seen.as_ref().is_some_and(|then| !then.is_of(case, &fault));
+                // An audit has other sizes to experiment at, and may have established more.
+                if !changed && fault.cause == Some(Cause::Unknown) {
+                    fault.cause = seen.as_ref().and_then(|then| then.cause).or(fault.cause);
+                }
                 Ok(Finding {
                     changed,
                     ..Finding::new(Seen::of(&fault), fault.failure.case, Some(path.into()))

@@ -143,16 +143,21 @@ impl Hello {
             return None;
         }
         let mut holdings = Holdings::default();
-        let allowed = case.with_ops(case.ops().cloned().filter(|op| {
-            let is_allowed = match op {
-                Op::Add(key) => self.duplicates || holdings.copies(key) == 0,
-                Op::Remove(key) => {
-                    self.has(Verb::Remove) && (self.remove_absent || holdings.copies(key) > 0)
-                }
-                _ => true,
-            };
-            is_allowed.then(|| holdings.record(op, Outcome::Done)).is_some()
-        }));
+        let allowed = case.with_ops(
+            case.ops()
+                .filter(|op| {
+                    let is_allowed = match op {
+                        Op::Add(key) => self.duplicates || holdings.copies(key) == 0,
+                        Op::Remove(key) => {
+                            self.has(Verb::Remove)
+                                && (self.remove_absent || holdings.copies(key) > 0)
+                        }
+                        _ => true,
+                    };
+                    is_allowed.then(|| holdings.record(op, Outcome::Done)).is_some()
+                })
+                .cloned(),
+        );
         (allowed.length() < case.length()).then_some(allowed)
     }
 

@@ -52,8 +52,10 @@ pub(super) fn matching_policies(
     Ok(Some(oracles.into_iter().map(|(policy, _)| policy).collect()))
 }
 
+type Probed = (Key, Vec<usize>);
+
 /// Half of them are the keys that repeat the most probes, out of many.
-fn keys_with_probes(trial: &mut Trial, m: usize) -> Play<Option<Vec<(Key, Vec<usize>)>>> {
+fn keys_with_probes(trial: &mut Trial, m: usize) -> Play<Option<Vec<Probed>>> {
     let (keys, hello) = (trial.keys.take(100), trial.held.hello);
     let probes = match trial.held.played().0.setup.shape() {
         _ if hello.has(Verb::Positions) => {

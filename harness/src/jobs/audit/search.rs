@@ -18,7 +18,7 @@ const AGREEING: (usize, u64) = (3, 4);
 /// Waves grow from the first size to the second, so that the search soon steers round a plain fault.
 const WAVES: (u64, u64) = (32, 512);
 /// A longer case would take up too much of a suite.
-const MOST_STEPS_KEPT: usize = 16_000;
+const MOST_STEPS_KEPT: usize = 20_000;
 const SHORT_CASES_IN_A_PIECE: u64 = 16;
 
 pub(crate) struct Search<'a> {

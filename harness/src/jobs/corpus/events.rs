@@ -3,7 +3,7 @@
 use crate::spec::{Case, Holdings, Key, Op, Outcome, Role};
 use foldhash::{HashMap, HashSet};
 
-/// Up to here each length of key is a feature, and beyond it each doubling.
+/// Up to here each length of key is a feature, and beyond it each multiple of this.
 const EXACT_LENGTHS: usize = 300;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -11,8 +11,8 @@ pub(super) enum Feature {
     /// Three events in a row, or fewer, and whether all were on one key.
     History([Option<Event>; 3], bool),
     InState(Event, State),
-    /// An event at a load, in eighths of the capacity or by the bits that the load takes.
-    AtLoad(Role, &'static str, u32),
+    /// An event at a load, in halves of the capacity or by the bits that the load takes.
+    AtLoad(Event, &'static str, u32),
     /// How often something has happened, by the bits that the count takes.
     Counted(Role, &'static str, u32),
     /// The length of a key, and whether it is ASCII.
@@ -79,14 +79,14 @@ pub(super) fn features(case: &Case, refused: &[u64]) -> HashSet<Feature> {
         let copies = key.map_or(0, |key| holdings.copies(key));
         features.extend([
             Feature::InState(event, state),
-            Feature::AtLoad(role, "eighths", (load * 8 / capacity).min(17) as u32),
-            Feature::AtLoad(role, "keys", bits(load)),
+            Feature::AtLoad(event, "halves", (load * 2 / capacity).min(4) as u32),
+            Feature::AtLoad(event, "keys", bits(load)),
             Feature::Counted(role, "ops", bits(*count as usize)),
             Feature::Counted(role, "copies", bits(copies as usize)),
         ]);
         if let Some(Key::Text(text)) = key.filter(|_| role != Role::Lookup) {
-            let length = Some(text.len()).filter(|&n| n <= EXACT_LENGTHS && role == Role::Add);
-            let length = length.unwrap_or(text.len().next_power_of_two());
+            let length = Some(text.len()).filter(|&n| n <= EXACT_LENGTHS);
+            let length = length.unwrap_or(text.len().next_multiple_of(EXACT_LENGTHS));
             features.insert(Feature::Shape(role, length, text.is_ascii()));
         }
     }

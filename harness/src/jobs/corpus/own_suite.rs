@@ -6,8 +6,8 @@ use crate::engine::{self, Settings};
 use crate::error::{Error, Result};
 use crate::generate::{Shape, Sizes, Trial};
 use crate::jobs::audit::{Extent, Passed, Search};
-use crate::judge::{Held, Judge, Ruling};
-use crate::spec::{Feature, Op, Setup, Step, Verb};
+use crate::judge::{Held, Judge, LEAST_SAMPLE, Ruling};
+use crate::spec::{Case, Feature, Holdings, Key, Op, Setup, Verb};
 use crate::store::{CaseFile, Report};
 use crate::subject::Subject;
 use crate::text::counted;
@@ -16,6 +16,9 @@ use rayon::prelude::*;
 
 /// What the files may take together, and what one takes beyond its ops.
 const MOST_BYTES: usize = 900_000;
+/// Fewer lookups in a row may be part of a history.
+const SWEEP: usize = 16;
+const SAMPLE: usize = 1000;
 const MOST_BYTES_SAVED: usize = 32_000;
 const BYTES_OF_A_FILE: usize = 600;
 
@@ -34,6 +37,7 @@ pub(crate) fn own_suite(
     if let Some(sizes) = search.surveyed().filter(|_| subject.hello.has(Verb::Save)) {
         passed.extend(snapshots(subject, sizes, settings.seed)?);
     }
+    passed.extend(search.surveyed().map(|sizes| removal(subject, sizes)).transpose()?.flatten());
     // Another release may accept an add that this one refused, and a plain test could not tell.
     passed.retain(|passed| {
         let has_copies = |feature| matches!(feature, Feature::Copies(_));
@@ -53,6 +57,22 @@ pub(crate) fn own_suite(
     let named = files
         .map(|((scenario, file, _), _)| (file.content_name(&scenario.replace(' ', "-")), file));
     Ok((Report { command: "corpus generate".into(), ..report }, named.collect()))
+}
+
+/// A case that judges the rate on removed keys. The audit's own is too long for a suite.
+fn removal(subject: &Subject, sizes: &Sizes) -> Result<Option<Passed>> {
+    let empty = Case::new(Setup::black_box(sizes.like(500, 0.01), 0), []);
+    let keys = || (0..2 * LEAST_SAMPLE as u64).map(Key::hashed);
+    let visits = keys().flat_map(|key| [Op::Add(key.clone()), Op::Remove(key)]);
+    let case = empty.with_ops(visits.chain(keys().map(Op::Has)));
+    let passes =
+        subject.hello.has(Verb::Remove) && matches!(Held::new(subject).judge(&case)?, Ruling::Pass);
+    Ok(passes.then_some(Passed {
+        scenario: "false positives",
+        case,
+        refused: Vec::new(),
+        is_evidence: true,
+    }))
 }
 
 /// Cases that begin from saved bytes: a small filter for each shape of key, and one that is larger.
@@ -80,11 +100,10 @@ fn snapshots(subject: &Subject, sizes: &Sizes, seed: u64) -> Result<Vec<Passed>>
 
 /// With its scenario, and whether every suite needs it.
 fn file(
-    Passed { scenario, mut case, is_evidence, .. }: Passed,
+    Passed { scenario, case, refused, is_evidence }: Passed,
     subject: &Subject,
 ) -> (&'static str, CaseFile, bool) {
-    // A replay ends with a lookup of every held key, so only a rate needs its last lookups.
-    while !is_evidence && case.steps.pop_if(|Step { op, .. }| matches!(op, Op::Has(_))).is_some() {}
+    let case = without_spare_lookups(&case, &refused, is_evidence);
     let mut verbs: Vec<_> = case.steps.iter().map(|step| step.op.verb()).collect();
     verbs.sort();
     verbs.dedup();
@@ -101,4 +120,22 @@ fn file(
         ..CaseFile::bare(case)
     };
     (scenario, file, is_evidence)
+}
+
+/// A replay ends with a lookup of every held key, so a case needs no such lookups at its end, or in a sweep.
+/// One that judges a rate keeps the start of its sample.
+fn without_spare_lookups(case: &Case, refused: &[u64], has_a_sample: bool) -> Case {
+    let mut at_the_end = Holdings::default();
+    case.ops_with(refused).for_each(|(op, outcome)| _ = at_the_end.record(op, outcome));
+    let end =
+        case.steps.iter().rposition(|step| step.op.verb() != Verb::Has).map_or(0, |last| last + 1);
+    let runs = case.steps[..end].chunk_by(|a, b| a.op.verb() == b.op.verb());
+    let sample = case.steps[end..]
+        .iter()
+        .filter(|step| has_a_sample && at_the_end.copies(&step.op.keys()[0]) == 0);
+    let steps = runs.flat_map(|run| {
+        let is_spare = |op: &Op| matches!(op, Op::Has(key) if run.len() >= SWEEP && at_the_end.copies(key) > 0);
+        run.iter().filter(|step| !is_spare(&step.op)).cloned().collect::<Vec<_>>()
+    });
+    case.with_steps(steps.chain(sample.take(SAMPLE).cloned()))
 }
