@@ -80,41 +80,57 @@ fn a_stored_command_is_shown_and_never_run() {
     assert_eq!(first_trace(&sandbox), live, "the record alone gives the same picture");
 }
 
-#[test]
-fn the_line_of_rust_that_a_page_offers_shows_the_finding_again() {
-    /// It keeps nothing.
-    struct YourFilter;
+/// It keeps nothing, and gives every lookup the same answer.
+struct Always<const ANSWER: bool>;
 
-    impl bloomcheck::Filter for YourFilter {
-        type Key = str;
-        const SIZING: bloomcheck::Sizing = bloomcheck::Sizing::Capacity;
+impl<const ANSWER: bool> bloomcheck::Filter for Always<ANSWER> {
+    type Key = str;
+    const SIZING: bloomcheck::Sizing = bloomcheck::Sizing::Capacity;
 
-        fn new(_: &bloomcheck::Params) -> Option<Self> {
-            Some(YourFilter)
-        }
-
-        fn add(&mut self, _: &str) -> bool {
-            true
-        }
-
-        fn remove(&mut self, _: &str) -> Option<bool> {
-            None
-        }
-
-        fn has(&mut self, _: &str) -> bool {
-            false
-        }
+    fn new(_: &bloomcheck::Params) -> Option<Self> {
+        Some(Always)
     }
 
+    fn add(&mut self, _: &str) -> bool {
+        true
+    }
+
+    fn remove(&mut self, _: &str) -> Option<bool> {
+        None
+    }
+
+    fn has(&mut self, _: &str) -> bool {
+        ANSWER
+    }
+}
+
+#[test]
+fn the_lines_of_rust_that_a_page_offers_show_their_findings_again() {
+    type YourFilter = Always<false>;
+    type A = Always<true>;
+    type B = Always<false>;
+
     let sandbox = Sandbox::new();
+    // The file that the page's line names, between these two parts.
+    let offered = |report: bloomcheck::Report, before: &str, after: &str| -> String {
+        sandbox.write("result.json", json!(report).to_string());
+        sandbox.run("report result.json --out out").exits(0);
+        let line = data(&sandbox)["runs"][0]["exhibits"][0]["replay"].take();
+        let file = line.as_str().and_then(|line| line.strip_prefix(before)?.strip_suffix(after));
+        serde_json::from_str(file.unwrap_or_else(|| panic!("{line}"))).unwrap()
+    };
+
     let audit = bloomcheck::Audit::new().cases(5).out(sandbox.path("found"));
-    sandbox.write("result.json", json!(audit.run::<YourFilter>().unwrap()).to_string());
-    sandbox.run("report result.json --out out").exits(0);
-    let line = data(&sandbox)["runs"][0]["exhibits"][0]["replay"].take();
-    let call = line.as_str().unwrap().strip_prefix("bloomcheck::replay::<YourFilter>(").unwrap();
-    let file: String = serde_json::from_str(call.strip_suffix(");").unwrap()).unwrap();
+    let file =
+        offered(audit.run::<YourFilter>().unwrap(), "bloomcheck::replay::<YourFilter>(", ");");
     let panic = std::panic::catch_unwind(|| bloomcheck::replay::<YourFilter>(file)).unwrap_err();
     assert!(panic.downcast_ref::<String>().unwrap().contains("lost-key"));
+
+    let diff = bloomcheck::Diff::new().exact().cases(5).out(sandbox.path("found"));
+    let call = "bloomcheck::Diff::new().exact().replay::<A, B>(";
+    let file = offered(diff.run::<A, B>().unwrap(), call, ").unwrap().assert_pass();");
+    let again = bloomcheck::Diff::new().exact().replay::<A, B>(file).unwrap();
+    assert_eq!(again.findings()[0].kind(), bloomcheck::Kind::Divergence);
 }
 
 #[test]
