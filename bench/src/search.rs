@@ -4,7 +4,7 @@
 //! `audit` fuzz target; without it, that column is left out.
 
 use crate::header;
-use bloomcheck::{Audit, Filter, Params, Replay, Verdict};
+use bloomcheck::{Audit, Error, Filter, Params, Replay, Report, Verdict};
 use bloomcheck_faults::{Base, Fault, Visitor, plant};
 use cpu_time::ProcessTime;
 use proptest::prelude::*;
@@ -111,10 +111,11 @@ struct Searches<'a> {
 
 impl Visitor for Searches<'_> {
     fn visit<F: Filter<Key = str> + 'static>(&mut self) {
-        let audit = Audit::new().fail_fast().without_files().run::<F>();
-        let replay = Replay::new([self.corpus]).run::<F>();
-        let [audit, replay] =
-            [audit, replay].map(|report| Some(report.expect("it runs").verdict() == Verdict::Fail));
+        let fails =
+            |report: Result<Report, Error>| report.expect("it runs").verdict() == Verdict::Fail;
+        let audit = Some(fails(Audit::new().fail_fast().without_files().run::<F>()));
+        let mut files = std::fs::read_dir(self.corpus).expect("it was written").flatten();
+        let replay = Some(files.any(|file| fails(Replay::new([file.path()]).run::<F>())));
         self.found =
             [audit, replay, self.fuzz(), Some(plain_proptest::<F>(self.seed, self.budget))];
     }

@@ -60,7 +60,11 @@ fn walk(ledger: &mut Ledger, steps: usize, on_one_key: bool, rng: &mut Rng) -> V
             }
         }
     };
-    (0..steps).map(step).collect()
+    // In fair use, a key that is not held is removed only after a lookup has missed it.
+    let fairly =
+        |event| (event == Event::RemoveAbsent).then_some(Event::Miss).into_iter().chain([event]);
+    let events: Vec<_> = (0..steps).map(step).flat_map(fairly).collect();
+    events[events.len() - steps..].into()
 }
 
 fn spread(low: f64, high: f64, rng: &mut Rng) -> f64 {

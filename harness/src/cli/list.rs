@@ -40,6 +40,11 @@ impl List {
                 output::print(format_args!("  {:width$}  {}\n", entry.name, entry.about))?;
             }
         }
+        if !self.all {
+            output::print(
+                "\n--all adds those without removal, and those for threads, saved files and measure.\n",
+            )?;
+        }
         Ok(Exit::Clean)
     }
 }

@@ -51,7 +51,7 @@ pub(super) const EVIDENCE: [Measurement; 4] = [
     measure(500, 0.1, Style::Random, After::EachOp),
     measure(1000, 0.01, Style::Sequential, After::Filling),
     measure(1000, 0.01, Style::Random, After::Churn),
-    measure(100, 0.01, Style::Random, After::Growth(10)),
+    measure(100, 0.01, Style::Random, After::Growth(100)),
 ];
 
 pub(super) const OTHERS: [Measurement; 7] = [
@@ -110,7 +110,7 @@ impl Trial<'_, '_> {
                 for factor in [10, 100, 1000].into_iter().take_while(|factor| factor <= most) {
                     let load = (self.capacity * factor).min(MOST_GROWTH);
                     self.fill_past_refusals(load)?;
-                    self.sample_new_keys(factor > 10 || *most == 10)?;
+                    self.sample_new_keys(factor == 1000 || *most < 1000)?;
                     if self.held.has_failed() {
                         break;
                     }

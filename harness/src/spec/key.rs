@@ -54,7 +54,13 @@ impl Key {
             Key::Item(item) => item.to_string(),
             Key::Text(text) => match text.char_indices().nth(40) {
                 None => format!("{text:?}"),
-                Some((cut, _)) => format!("{:?}... ({} bytes)", &text[..cut], text.len()),
+                // Keys that are alike most often differ at the end.
+                Some(_) => {
+                    let (start, end) =
+                        (text.char_indices().nth(24), text.char_indices().nth_back(11));
+                    let [start, end] = [start, end].map(|place| place.map_or(0, |(at, _)| at));
+                    format!("{:?}...{:?} ({} bytes)", &text[..start], &text[end..], text.len())
+                }
             },
         }
     }

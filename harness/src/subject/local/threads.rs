@@ -5,9 +5,12 @@ use crate::spec::{Op, Outcome, Step};
 use crate::subject::{Halt, panics};
 use bloomcheck_oracle::{Key, Shared};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, Instant};
 
 /// Threads that meet this often in a row have most likely been given a core each, even on a busy machine.
 const MEETINGS: usize = 12;
+/// On a machine that has no two cores to give, longer would only make it busier.
+const MOST_SPINNING: Duration = Duration::from_millis(25);
 
 pub(super) fn run<K: Key + ?Sized>(
     filter: &dyn Shared<K>,
@@ -32,10 +35,15 @@ struct Start {
 
 impl Start {
     fn wait(&self) {
+        let start = Instant::now();
         for meeting in 1..=MEETINGS {
             self.arrivals.fetch_add(1, SeqCst);
             while self.arrivals.load(SeqCst) < meeting * self.threads {
-                if self.fits { std::hint::spin_loop() } else { std::thread::yield_now() }
+                if self.fits && start.elapsed() < MOST_SPINNING {
+                    std::hint::spin_loop()
+                } else {
+                    std::thread::yield_now()
+                }
             }
         }
     }
