@@ -12,7 +12,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The search was tuned on seeds below 1,000, and never on these.
 const FRESH_SEEDS: &str = "50000..50300";
@@ -128,8 +128,7 @@ impl Searches<'_> {
         let mut fuzzer = Command::new(std::fs::canonicalize(binary).expect("the fuzzer exists"));
         fuzzer.arg("-seed=1").env("BLOOMCHECK_FAULT", self.seed.to_string()).current_dir(&folder);
         let mut fuzzer = fuzzer.stderr(Stdio::null()).spawn().expect("it starts");
-        let start = Instant::now();
-        while start.elapsed() < self.budget && fuzzer.try_wait().ok()?.is_none() {
+        while processor_time(fuzzer.id()) < self.budget && fuzzer.try_wait().ok()?.is_none() {
             std::thread::sleep(Duration::from_millis(5));
         }
         _ = fuzzer.kill();
@@ -137,6 +136,13 @@ impl Searches<'_> {
         // The folder for findings is made as soon as a case has been minimised.
         Some(folder.path().join("bloomcheck-findings").exists())
     }
+}
+
+/// Of another process, as Linux reports it.
+fn processor_time(process: u32) -> Duration {
+    let times = std::fs::read_to_string(format!("/proc/{process}/schedstat")).unwrap_or_default();
+    let nanoseconds = times.split(' ').next().and_then(|running| running.parse().ok());
+    Duration::from_nanos(nanoseconds.unwrap_or(u64::MAX))
 }
 
 /// What a careful user would write: up to 100 ops of every kind, on a pool of keys, beside a `HashMap`.

@@ -19,6 +19,18 @@ pub(super) enum Feature {
     Shape(Role, usize, bool),
 }
 
+impl Feature {
+    /// 0 for those that take thousands of ops to reach, and 2 for those that take a few.
+    pub fn turn(self) -> usize {
+        match self {
+            Feature::AtLoad(_, "keys", 11..)
+            | Feature::Counted(Role::Add | Role::Remove, "ops", 10..) => 0,
+            Feature::History(..) => 2,
+            _ => 1,
+        }
+    }
+}
+
 /// An op's role, and its key's past. For a list, the past that is furthest from new.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Event(Role, Option<Past>);

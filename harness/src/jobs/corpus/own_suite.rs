@@ -1,6 +1,6 @@
 //! The suite of a filter with its own hashing: few of an audit's cases, which cover what all of them do.
 
-use super::events::features;
+use super::events::{self, features};
 use super::minimize::cover;
 use crate::engine::{self, Settings};
 use crate::error::{Error, Result};
@@ -15,12 +15,12 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 /// What the files may take together, and what one takes beyond its ops.
-const MOST_BYTES: usize = 900_000;
+const MOST_BYTES: usize = 980_000;
 /// Fewer lookups in a row may be part of a history.
 const SWEEP: usize = 16;
 const SAMPLE: usize = 1000;
 const MOST_BYTES_SAVED: usize = 32_000;
-const BYTES_OF_A_FILE: usize = 600;
+const BYTES_OF_A_FILE: usize = 300;
 
 /// The audit's report, and each case with its file's name.
 pub(crate) fn own_suite(
@@ -51,8 +51,14 @@ pub(crate) fn own_suite(
         .unzip();
     let costs: Vec<_> =
         files.iter().map(|(_, file, _)| BYTES_OF_A_FILE + file.to_text().len()).collect();
-    let needed = (0..files.len()).filter(|&index| files[index].2);
-    let kept = cover(worths, &costs, needed.collect(), MOST_BYTES);
+    let mut kept: Vec<_> = files.iter().map(|(_, _, is_needed)| *is_needed).collect();
+    // Cheap features are many, and would leave no room for a high load, so they wait their turn.
+    for (turn, tenths) in [4, 7, 10].into_iter().enumerate() {
+        let is_due = |feature: &&events::Feature| feature.turn() <= turn;
+        let due = worths.iter().map(|worth| worth.iter().filter(is_due).copied().collect());
+        let needed = (0..kept.len()).filter(|&index| kept[index]).collect();
+        kept = cover(due.collect(), &costs, needed, MOST_BYTES / 10 * tenths);
+    }
     let files = files.into_iter().zip(kept).filter(|(_, is_kept)| *is_kept);
     let named = files
         .map(|((scenario, file, _), _)| (file.content_name(&scenario.replace(' ', "-")), file));
