@@ -70,6 +70,13 @@ macro_rules! settings_methods {
             self
         }
 
+        /// Stops at the first fault that is not known, and does not look for others.
+        #[must_use]
+        pub fn fail_fast(mut self) -> Self {
+            self.settings.fail_fast = true;
+            self
+        }
+
         /// Where findings are saved. The default is `bloomcheck-findings`.
         #[must_use]
         pub fn out(mut self, folder: impl Into<std::path::PathBuf>) -> Self {

@@ -89,13 +89,6 @@ impl Check {
         self
     }
 
-    /// Stops at the first fault that is not known, and does not look for others.
-    #[must_use]
-    pub fn fail_fast(mut self) -> Check {
-        self.settings.fail_fast = true;
-        self
-    }
-
     /// Runs the test.
     ///
     /// # Errors

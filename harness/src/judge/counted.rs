@@ -65,17 +65,19 @@ impl<'a> Counted<'a> {
     pub fn open(&mut self, setup: Setup) -> Play {
         (self.changes, self.held, self.first_new) = (Case::new(setup, []), 0..0, 0);
         (self.sample, self.is_overloaded) = (None, false);
-        self.guarded(None, |driver| driver.open(&setup))?.then_some(()).ok_or(End::Declined)
+        // A case is known to have keys from a counter, and so its limits, by its first op.
+        let first = Op::Bulk(Bulk { verb: Verb::Has, first: 0, count: 1 }.into());
+        self.guarded(first, |driver| driver.open(&setup))?.then_some(()).ok_or(End::Declined)
     }
 
-    /// A halt is a failure at `op`, or else at the last change.
+    /// A halt is a failure at `op`.
     pub fn guarded<T>(
         &mut self,
-        op: Option<Op>,
+        op: Op,
         work: impl FnOnce(&mut dyn Driver) -> Result<T, Stop>,
     ) -> Play<T> {
         work(&mut *self.driver).map_err(|stop| {
-            let case = op.into_iter().fold(self.changes.clone(), Case::then);
+            let case = self.changes.clone().then(op);
             let failure = Failure::of_stop(stop, &case, case.length(), Vec::new());
             failure
                 .map(|failure| self.failures.push(failure))
@@ -194,11 +196,10 @@ impl<'a> Counted<'a> {
             }
             part.count = part.count.min(bulk.end() - part.first);
             let (so_far, start) = (Bulk { count: part.end() - bulk.first, ..bulk }, Instant::now());
-            let (more, took) =
-                self.guarded(Some(Op::Bulk(so_far.into())), |driver| match is_timed {
-                    true => driver.bulk(part).map(|(hits, took)| (hits, Some(took))),
-                    false => spelt_out(driver, part).map(|hits| (hits, None)),
-                })?;
+            let (more, took) = self.guarded(Op::Bulk(so_far.into()), |driver| match is_timed {
+                true => driver.bulk(part).map(|(hits, took)| (hits, Some(took))),
+                false => spelt_out(driver, part).map(|hits| (hits, None)),
+            })?;
             let ops = if bulk.verb == Verb::Add { part.count.min(more + 1) } else { part.count };
             (hits, self.ops) = (hits + more, self.ops + ops);
             timing += Timing { ops, nanoseconds: took };
@@ -239,7 +240,7 @@ impl Judge for Counted<'_> {
         let ended = self.open(case.setup).and_then(|()| {
             for op in case.ops() {
                 let Op::Bulk(bulk) = op else {
-                    self.guarded(Some(op.clone()), |driver| driver.run_op(op.clone()))?;
+                    self.guarded(op.clone(), |driver| driver.run_op(op.clone()))?;
                     continue;
                 };
                 let follows_on = self.changes.steps.is_empty()

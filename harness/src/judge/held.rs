@@ -1,10 +1,13 @@
 //! The judge of a filter with its own hashing: a key that is held must never be reported absent.
 
+mod current;
+
 use super::{Class, Detail, Failure, Judge, Rate, Ruling, refusal, threads};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::spec::*;
 use crate::subject::{Counters, Driver, Stop, Subject, Watch};
+use current::Current;
 use std::ops::ControlFlow;
 
 /// The most steps that wait to be sent. It bounds how long a loss goes unnoticed.
@@ -28,28 +31,6 @@ pub(crate) struct Held<'a> {
     now: Current,
 }
 
-/// What is known about the filter that is open.
-struct Current {
-    rules: Rules,
-    holdings: Holdings,
-    /// The ops that have been admitted. Misuse never gets here.
-    played: Case,
-    /// Admitted, and not sent yet.
-    queue: Vec<Step>,
-    outcomes: Vec<Outcome>,
-    refused: Vec<u64>,
-    left_out: u64,
-    least_ordinary: Role,
-    /// The number of the first lookup that missed a held key, and the least ordinary op before it.
-    loss: Option<(u64, Role)>,
-    /// The first held key that a thread missed, and whether that had added it itself.
-    glimpse: Option<(Key, bool)>,
-    /// A static filter is not made until the length of its list is known.
-    is_made: bool,
-    /// Any other failure.
-    failures: Vec<Failure>,
-}
-
 /// Why play cannot go on with this filter.
 pub(crate) enum End {
     Declined,
@@ -60,28 +41,6 @@ pub(crate) enum End {
 }
 
 pub(crate) type Play<T = ()> = Result<T, End>;
-
-impl Current {
-    fn new(setup: Setup, rules: Rules) -> Current {
-        let (holdings, queue, outcomes, refused, left_out, least_ordinary, loss, failures) =
-            Default::default();
-        let played = Case::new(setup, []);
-        Current {
-            rules,
-            holdings,
-            played,
-            queue,
-            outcomes,
-            refused,
-            left_out,
-            least_ordinary,
-            loss,
-            glimpse: None,
-            is_made: false,
-            failures,
-        }
-    }
-}
 
 impl<'a> Held<'a> {
     pub fn new(subject: &'a Subject) -> Held<'a> {
@@ -400,3 +359,6 @@ impl Judge for Held<'_> {
         &mut *self.driver
     }
 }
+
+#[cfg(test)]
+mod tests;

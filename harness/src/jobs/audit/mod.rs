@@ -63,13 +63,6 @@ impl Audit {
         self
     }
 
-    /// Stops at the first fault that is not known, and does not look for others.
-    #[must_use]
-    pub fn fail_fast(mut self) -> Audit {
-        self.settings.fail_fast = true;
-        self
-    }
-
     /// Runs the audit.
     ///
     /// # Errors

@@ -148,12 +148,9 @@ fn bytes(
     let resident = before.and_then(|before| judge.driver().resident()?.checked_sub(before));
     let [bytes, save] = [Verb::Bytes, Verb::Save].map(|verb| Op::new(verb, &[]));
     Ok(if hello.has(Verb::Bytes) {
-        Some((
-            judge.guarded(Some(bytes.clone()), |driver| driver.read(&[bytes]))?[0][0] as u64,
-            "bytes",
-        ))
+        Some((judge.guarded(bytes.clone(), |driver| driver.read(&[bytes]))?[0][0] as u64, "bytes"))
     } else if hello.has(Verb::Save) && judge.held.end - judge.held.start <= MOST_KEYS_SAVED {
-        Some((judge.guarded(Some(save), |driver| driver.save())?.len() as u64, "save"))
+        Some((judge.guarded(save, |driver| driver.save())?.len() as u64, "save"))
     } else {
         resident.map(|bytes| (bytes, "resident"))
     })
