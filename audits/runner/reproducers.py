@@ -1,49 +1,44 @@
-"""Stand-alone programs that show a finding with nothing but the library."""
+"""Short programs that show a finding with nothing but the library."""
 
+import os
 import subprocess
 from pathlib import Path
 
-from rows import Report, Row, label, shortest
-from toolchains import BLOOMCHECK, TOOLCHAINS
+from rows import AUDITS, Fault
+from toolchains import ENVIRONMENT, toolchain_of
 
-KINDS = ("lost-key", "absent-remove", "crash")
-
-
-def path(row: Row, finding: Report) -> Path:
-    tools = TOOLCHAINS[row.language]
-    name = f"{row.name}_{label(finding)}".replace("/", "_").replace("-", "_")
-    return tools.folder / tools.reproducers.format(name)
+# What a reproducer prints just before a call that never returns.
+HANG = "never returns"
+HANG_SECONDS = 2
 
 
-def shown(report: Report) -> list[Report]:
-    """The findings that get one: the shortest of each label that loses a key or crashes."""
-    return [finding for finding in shortest(report) if finding["kind"] in KINDS]
+def source(fault: Fault) -> Path:
+    return AUDITS / fault.reproducer
 
 
-def write(row: Row, report: Report) -> None:
-    tools = TOOLCHAINS[row.language]
-    for finding in shown(report):
-        source = path(row, finding)
-        source.parent.mkdir(exist_ok=True)
-        export = [BLOOMCHECK, "corpus", "export", finding["file"], "--to", tools.export_as]
-        binding = str(tools.folder / "bindings" / row.binding)
-        options = ["--program", "--binding", binding, "--force", "--out", str(source)]
-        subprocess.run([*export, *options], check=True, stdout=subprocess.DEVNULL)
-        if row.language == "Rust":
-            subprocess.run(["rustfmt", "--edition", "2024", source], check=True)
-
-
-def problems(row: Row, report: Report) -> list[str]:
-    """Runs each. It must fail, and for the recorded reason: a broken program fails too."""
-    found = []
-    for finding in shown(report):
-        source = path(row, finding)
-        command = TOOLCHAINS[row.language].run(source)
-        ran = subprocess.run(command, capture_output=True, text=True, check=False)
-        if finding["kind"] == "crash":
-            reason = finding["summary"].split(": ", 1)[-1].split(" (")[0].splitlines()[0]
+def problems(fault: Fault) -> list[str]:
+    """It must fail, and in the words on the page: a broken program fails too."""
+    with subprocess.Popen(
+        toolchain_of(source(fault)).run(source(fault)),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        env=os.environ | ENVIRONMENT,
+    ) as program:
+        assert program.stdout
+        if HANG in fault.shows:
+            output, failed = program.stdout.readline(), still_runs(program)
         else:
-            reason = "is lost"
-        if ran.returncode == 0 or reason.lower() not in ran.stderr.lower():
-            found.append(f"{source} does not fail with {reason!r}:\n{ran.stderr}")
-    return found
+            output, failed = program.stdout.read(), program.wait() != 0
+    if failed and fault.shows in output:
+        return []
+    return [f"{source(fault)} does not fail with {fault.shows!r}:\n{output}"]
+
+
+def still_runs(program: subprocess.Popen[str]) -> bool:
+    try:
+        program.wait(HANG_SECONDS)
+    except subprocess.TimeoutExpired:
+        program.kill()
+        return True
+    return False

@@ -7,7 +7,26 @@ from pathlib import Path
 from typing import Any
 
 AUDITS = Path("audits")
+SPEEDS = AUDITS / "speeds.json"
 Report = dict[str, Any]
+Reports = dict[str, Report]
+
+# The one kind of finding that needs the caller to remove a key that was never added.
+MISUSE = "absent-remove"
+
+
+@dataclass
+class Fault:
+    """What is said of one finding. `audits/README.md` describes the fields."""
+
+    what: str
+    takes: str
+    disclosed: str
+    where: str
+    note: str
+    reproducer: str
+    shows: str
+    also: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -17,9 +36,18 @@ class Row:
     version: str
     language: str
     method: str
-    command: str
-    binding: str = ""
-    disclosures: dict[str, dict[str, str]] = field(default_factory=dict)
+    subject: list[str]
+    family: str = ""
+    """Empty for a pair."""
+    audit: list[str] = field(default_factory=list)
+    measure: list[str] | None = None
+    measure_more: list[str] = field(default_factory=list)
+    slow: bool = False
+    superseded: bool = False
+    unseeded: bool = False
+    quick: bool = False
+    remark: str = ""
+    faults: dict[str, Fault] = field(default_factory=dict)
 
     @property
     def findings(self) -> Path:
@@ -29,28 +57,36 @@ class Row:
     def result(self) -> Path:
         return AUDITS / "results" / f"{self.name}.json"
 
-    def recorded(self) -> dict[str, Report]:
-        """The default audit under `default`, and the one at capacity 10,000 under `large`."""
-        reports: dict[str, Report] = json.loads(self.result.read_text())
+    def recorded(self) -> Reports:
+        """The result of each command: `audit` and `measure`, or for a pair `diff`."""
+        reports: Reports = json.loads(self.result.read_text())
         return reports
+
+    def fault_of(self, finding: Report) -> str:
+        """Its label, or that of the fault which it is another view of."""
+        name = label(finding)
+        return next((key for key, fault in self.faults.items() if name in fault.also), name)
+
+    def shortest(self, *reports: Report) -> dict[str, Report]:
+        """The finding that best shows each fault. A filter may crash with several messages."""
+        findings = [finding for report in reports for finding in report["findings"]]
+        findings.sort(key=lambda each: (label(each) == self.fault_of(each), -each["length"]))
+        return dict(sorted({self.fault_of(each): each for each in findings}.items()))
+
+    def outcome(self, report: Report) -> str:
+        """What must stay the same between runs: not the cases, which a better search changes."""
+        return " ".join([report["verdict"], *self.shortest(report)])
 
 
 def read_rows() -> list[Row]:
-    rows = tomllib.loads((AUDITS / "rows.toml").read_text())
-    return [Row(name, **fields) for name, fields in rows.items()]
+    rows = []
+    for name, fields in tomllib.loads((AUDITS / "rows.toml").read_text()).items():
+        faults = {key: Fault(**fault) for key, fault in fields.pop("faults", {}).items()}
+        if "command" in fields:
+            fields["subject"] = ["--", *fields.pop("command").split()]
+        rows.append(Row(name, faults=faults, **fields))
+    return rows
 
 
 def label(finding: Report) -> str:
     return "/".join(finding[part] for part in ("kind", "cause") if part in finding)
-
-
-def shortest(report: Report) -> list[Report]:
-    """The shortest finding of each label. A filter may crash with several messages."""
-    longest_first = sorted(report["findings"], key=lambda finding: -finding["length"])
-    by_label = {label(finding): finding for finding in longest_first}
-    return [finding for finding in report["findings"] if finding is by_label[label(finding)]]
-
-
-def outcome(report: Report) -> str:
-    """What must stay the same from run to run."""
-    return " ".join([report["verdict"], *sorted(set(map(label, report["findings"])))])

@@ -1,109 +1,106 @@
-"""Writes the scoreboard page from the recorded results."""
+"""Writes the scoreboard's first page: the tables."""
 
+import json
+from collections.abc import Callable
 from pathlib import Path
 
-import reproducers
-from rows import Report, Row, label, shortest
+import details
+import verdicts
+from markdown import HEADER, table, times
+from rows import SPEEDS, Row
+from toolchains import TOOLCHAINS
 
 PAGE = Path("docs/scoreboard.md")
-INTRODUCTION = Path(__file__).with_name("introduction.md")
-DOCUMENTED = {"yes": "documented limit", "partly": "partly documented", "no": "not documented"}
+FAMILIES = ["Insert-only", "Growing", "Static", "Counting Bloom", "Cuckoo", "Quotient"]
+WITH_REMOVAL = FAMILIES[3:]
+NEEDS: dict[str, Callable[[Row], bool]] = {
+    "Add and look up": lambda row: row.family == "Insert-only",
+    "Remove keys": lambda row: row.family in WITH_REMOVAL,
+    "Grow past the first size": lambda row: row.family == "Growing",
+    "Build once from a list": lambda row: row.family == "Static",
+    "Share among threads": lambda row: bool(verdicts.threads(row)),
+    "Save and load": lambda row: bool(verdicts.saved_files(row)),
+}
+INTRODUCTION = """# Scoreboard
+
+Do published filters keep their keys and their rate, and at what cost? Here are {rows} rows of
+{libraries} libraries. Each is one release, used by one method. A pass means that nothing was found,
+not that there is nothing. Each name leads to its detail, and
+[the method]({details}#method) explains the columns.
+
+## What passed everything
+
+These have no finding, documented or not, and lose nothing to the remove of an absent key.
+"""
 
 
 def page(rows: list[Row]) -> str:
-    summary = table(
-        ["Library", "Verdict", "Findings, with the ops in the shortest case"],
-        [summarise(row) for row in rows],
-    )
-    return "\n".join([INTRODUCTION.read_text(), summary, *map(section, rows)])
-
-
-def table(columns: list[str], lines: list[list[str]]) -> str:
-    lines = [columns, ["---"] * len(columns), *lines]
-    return "".join(
-        f"| {' | '.join(cell.replace('|', '&#124;') for cell in line)} |\n" for line in lines
-    )
-
-
-def documented(row: Row, finding: Report) -> str:
-    disclosure = row.disclosures.get(label(finding))
-    return DOCUMENTED[disclosure["disclosed"]] if disclosure else "docs not checked"
-
-
-def summarise(row: Row) -> list[str]:
-    report = row.recorded()["default"]
-    findings = []
-    for finding in shortest(report):
-        disclosed = documented(row, finding)
-        remark = "" if disclosed == DOCUMENTED["no"] else f", {disclosed}"
-        findings.append(f"`{label(finding)}` ({finding['length']:,}{remark})")
-    name = f"[{row.name}](#{row.name}) {row.version}, {row.language}"
-    return [name, report["verdict"], ", ".join(findings)]
-
-
-def section(row: Row) -> str:
-    default, large = (row.recorded()[audit] for audit in ("default", "large"))
-    parts = [
-        f"## {row.name}\n",
-        f"{row.library} {row.version}, {row.language}. Method: {row.method}.\n",
-        f"- Verdict: **{default['verdict']}**, after {default['ops_checked']:,} ops. "
-        f"At capacity 10,000: {large.get('declined') or large['verdict']}.",
-        f"- Profile: {profile(default['profile'])}.",
-        f"- False positives: {rates(default.get('rates', []))}.\n",
+    filters = [row for row in rows if row.family]
+    current = [row for row in filters if not row.superseded]
+    libraries = {(row.language, row.library) for row in filters}
+    counts = {"rows": len(filters), "libraries": len(libraries)}
+    parts = [HEADER, INTRODUCTION.format(details=details.PAGE.name, **counts), choices(current)]
+    for name in FAMILIES:
+        if members := [row for row in current if row.family == name]:
+            parts += [f"## {name}\n", family(members)]
+    parts += [
+        "## Older releases\n",
+        brief("Library", [row for row in filters if row.superseded]),
+        "## Saved by one, loaded by another\n",
+        brief("Pair", [row for row in rows if not row.family]),
     ]
-    if default["findings"]:
-        columns = ["Finding", "Shortest case", "At capacity 10,000", "The library's docs"]
-        parts.append(table(columns, [detail(row, each, large) for each in shortest(default)]))
-    only_large = {label(f) for f in large["findings"]} - {label(f) for f in default["findings"]}
-    if only_large:
-        parts.append(f"Seen only at capacity 10,000: {', '.join(sorted(only_large))}.\n")
     return "\n".join(parts)
 
 
-def detail(row: Row, finding: Report, large: Report) -> list[str]:
-    case = f"[{finding['length']:,} ops](../{finding['file']}) at {finding['size']}"
-    if count := finding.get("reproduced"):
-        case += f", reproduced in {count['times']} of {count['of']} replays"
-    if finding["kind"] in reproducers.KINDS:
-        case += f"; [reproducer](../{reproducers.path(row, finding)})"
-    there = [other["length"] for other in large["findings"] if label(other) == label(finding)]
-    docs = documented(row, finding).capitalize() + "."
-    if disclosure := row.disclosures.get(label(finding)):
-        docs += f" {disclosure['note']} ({disclosure['where']})"
-    return [
-        f"`{label(finding)}`",
-        case,
-        f"yes, in {min(there):,} ops" if there else "not seen",
-        docs,
-    ]
+def link(row: Row) -> str:
+    return f"[{row.name}]({details.PAGE.name}#{details.anchor(row)})"
 
 
-def profile(traits: Report) -> str:
-    wording = {
-        "bits": "{}-bit counters",
-        "overflow": "overflow `{}`",
-        "repeats": "repeats `{}`",
-        "removal": "removal `{}`",
-        "when_full": "{} when full",
-        "confirmed": "its counters match the oracle's",
+def choices(rows: list[Row]) -> str:
+    clean = [r for r in rows if verdicts.verdict(r) == verdicts.PASS and not verdicts.findings(r)]
+    languages = [name for name in TOOLCHAINS if any(row.language == name for row in rows)]
+
+    def answer(need: str, language: str) -> str:
+        tried = [row for row in rows if row.language == language and NEEDS[need](row)]
+        passed = ", ".join(link(row) + " (at 1% only)" * row.slow for row in tried if row in clean)
+        return passed or (f"0 of {len(tried)}" if tried else "")
+
+    lines = [[need, *(answer(need, language) for language in languages)] for need in NEEDS]
+    return table(["Need", *languages], lines)
+
+
+def family(rows: list[Row]) -> str:
+    columns: dict[str, Callable[[Row], str]] = {
+        "Library": lambda row: f"{link(row)} {row.version}, {row.language}",
+        "Verdict": verdicts.verdict,
+        "In fair use": faults,
+        "Rate over promise": verdicts.false_positives,
+        "Bits per key": verdicts.bits,
+        "Lookup time": lookup_time,
+        "Threads": verdicts.threads,
+        "Saved files": verdicts.saved_files,
+        "Absent remove": verdicts.absent_removes,
     }
-    known = [words.format(traits[name]) for name, words in wording.items() if name in traits]
-    return ", ".join(known) or "not established"
+    shown = {title: cell for title, cell in columns.items() if any(map(cell, rows))}
+    return table(list(shown), [[cell(row) for cell in shown.values()] for row in rows])
 
 
-def rates(measured: list[Report]) -> str:
-    """The fullest filter when fresh, and after churn."""
-    parts = []
-    for churned, when in ((False, "fresh"), (True, "after churn")):
-        if alike := [rate for rate in measured if rate["churned"] == churned]:
-            rate = max(alike, key=lambda rate: rate["held"])
-            share, low, high = (percent(rate[name]) for name in ("measured", "low", "high"))
-            promise = f"{percent(rate['promised'])} expected" if rate["promised"] else "no promise"
-            parts.append(
-                f"{when}, {share} ({low} to {high}) with {rate['held']:,} keys and {promise}"
-            )
-    return "; ".join(parts) or "not measured"
+def brief(title: str, rows: list[Row]) -> str:
+    lines = [
+        [f"{link(row)}, {row.language}", row.version, verdicts.verdict(row), faults(row)]
+        for row in rows
+    ]
+    return table([title, "Release", "Verdict", "In fair use"], lines)
 
 
-def percent(share: float) -> str:
-    return f"{share * 100:.3g}%"
+def faults(row: Row) -> str:
+    said = [row.faults[name] for name in verdicts.in_fair_use(row) if name in row.faults]
+    marks = {"yes": "; documented", "partly": "; partly documented", "no": ""}
+    return "<br>".join(f"{each.what} ({each.takes}{marks[each.disclosed]})" for each in said)
+
+
+def lookup_time(row: Row) -> str:
+    peers = json.loads(SPEEDS.read_text()).get(row.language, {}) if SPEEDS.exists() else {}
+    if row.name not in peers or len(peers) < 2:
+        return ""
+    return times(peers[row.name] / min(peers.values()))

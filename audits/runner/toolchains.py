@@ -1,6 +1,7 @@
-"""How each language's libraries are installed, and its reproducers written and run."""
+"""How each language's libraries are installed, and its adapters and reproducers built."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,54 +9,115 @@ from pathlib import Path
 
 from rows import AUDITS
 
-CARGO = ["cargo", "build", "--quiet", "--release", "--locked"]
-RUST = ["--manifest-path", "audits/rust/Cargo.toml", "--target-dir", "audits/rust/target"]
-PYTHON = "audits/python/.venv/bin/python"
 BLOOMCHECK = os.environ.get("BLOOMCHECK", "target/release/bloomcheck")
+BUILD = AUDITS / "build"
+TEMPLATES = Path("harness/templates")
+CARGO = ["cargo", "build", "--quiet", "--release", "--locked"]
+VENV = AUDITS / "python/.venv"
+PYTHON = str(VENV / "bin/python")
+ENVIRONMENT = {
+    "PATH": f"{(VENV / 'bin').absolute()}:{os.environ['PATH']}",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "NODE_PATH": str((AUDITS / "node/node_modules").absolute()),
+    "CLASSPATH": f"{BUILD}:/usr/share/java/guava.jar",
+    "GO111MODULE": "off",
+    "GOPATH": "/usr/share/gocode",
+    # A backtrace would put this machine's paths into a recorded message.
+    "RUST_BACKTRACE": "0",
+}
+
+
+def call(*command: str | Path) -> None:
+    subprocess.run(command, check=True, env=os.environ | ENVIRONMENT)
+
+
+def debian(*packages: str) -> None:
+    """Installs each `name=version` or `name`, unless it is there."""
+    query = ["dpkg-query", "--show", "--showformat", "${db:Status-Status} ${Package}=${Version}\n"]
+    present = subprocess.run(query, capture_output=True, text=True, check=True).stdout
+    wanted = {name: f"{name}\n" if "=" in name else f"{name}=" for name in packages}
+    if missing := [name for name, line in wanted.items() if f"\ninstalled {line}" not in present]:
+        if os.geteuid() != 0:
+            raise SystemExit(f"first run: sudo apt-get install {' '.join(missing)}")
+        call("apt-get", "update", "-qq")
+        call("apt-get", "install", "-qqy", "--no-install-recommends", *missing)
+
+
+def prepare_rust() -> None:
+    place = ["--manifest-path", "audits/rust/Cargo.toml", "--target-dir", "audits/rust/target"]
+    call(*CARGO, *place, "--bins", "--examples")
+
+
+def prepare_python() -> None:
+    if not VENV.exists():
+        call("python3", "-m", "venv", VENV)
+    call(PYTHON, "-m", "pip", "install", "-qqr", "audits/python/requirements.txt")
+
+
+def prepare_node() -> None:
+    listing = subprocess.run(["npm", "ls", "--prefix", "audits/node", "--silent"], check=False)
+    if listing.returncode != 0:
+        call("npm", "ci", "--prefix", "audits/node", "--ignore-scripts", "--silent")
+
+
+def prepare_java() -> None:
+    debian("libguava-java=31.1-1", *([] if shutil.which("javac") else ["default-jdk-headless"]))
+    sources = [*(AUDITS / "java").rglob("*.java"), TEMPLATES / "java/Protocol.java"]
+    call("javac", "-d", BUILD, *sources)
+
+
+def prepare_c() -> None:
+    debian("libbloom-dev=1.6-6")
+    for source in (AUDITS / "c").rglob("*.c"):
+        flags = ["-O2", "-pthread", f"-I{TEMPLATES}/c"]
+        call("cc", *flags, "-o", BUILD / source.stem, source, "-lbloom")
+
+
+def prepare_go() -> None:
+    debian(
+        *([] if shutil.which("go") else ["golang-go"]),
+        "golang-github-dcso-bloom-dev=0.2.4-3",
+        "golang-github-greatroar-blobloom-dev=0.7.1-1",
+        "golang-github-seiflotfy-cuckoofilter-dev=0.0~git20201222.bc60055-2",
+        "golang-github-willf-bloom-dev=3.3.1-1",
+    )
+    # Go wants each program in a folder of its own, and then builds them all at once.
+    for source in (AUDITS / "go").rglob("*.go"):
+        folder = BUILD / "go" / source.stem
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, folder)
+        if source.parent.name != "reproducers":
+            shutil.copy(TEMPLATES / "go/protocol.go", folder)
+    call("go", "build", "-o", BUILD, f"./{BUILD}/go/...")
 
 
 @dataclass
 class Toolchain:
-    folder: Path
-    install: list[list[str]]
-    export_as: str
-    reproducers: str
-    """Their path under `folder`, with `{}` for the name."""
+    suffix: str
+    prepare: Callable[[], None]
     run: Callable[[Path], list[str]]
-
-    def prepare(self) -> None:
-        for command in self.install:
-            subprocess.run(command, check=True)
+    """The command for a reproducer."""
 
 
 TOOLCHAINS = {
     "Rust": Toolchain(
-        AUDITS / "rust",
-        [[*CARGO, *RUST, "--bins", "--examples"]],
-        "rust",
-        "examples/{}.rs",
-        lambda source: [f"audits/rust/target/release/examples/{source.stem}"],
+        ".rs", prepare_rust, lambda source: [f"audits/rust/target/release/examples/{source.stem}"]
     ),
-    "Python": Toolchain(
-        AUDITS / "python",
-        [
-            ["python3", "-m", "venv", "audits/python/.venv"],
-            [PYTHON, "-m", "pip", "install", "-qqr", "audits/python/requirements.txt"],
-        ],
-        "python",
-        "reproducers/{}.py",
-        lambda source: [PYTHON, str(source)],
-    ),
-    "JavaScript": Toolchain(
-        AUDITS / "node",
-        [["npm", "ci", "--prefix", "audits/node", "--ignore-scripts", "--silent"]],
-        "javascript",
-        "reproducers/{}.mjs",
-        lambda source: ["node", str(source)],
-    ),
+    "Python": Toolchain(".py", prepare_python, lambda source: [PYTHON, str(source)]),
+    "JavaScript": Toolchain(".mjs", prepare_node, lambda source: ["node", str(source)]),
+    "Java": Toolchain(".java", prepare_java, lambda source: ["java", source.stem]),
+    "Go": Toolchain(".go", prepare_go, lambda source: [str(BUILD / source.stem)]),
+    "C": Toolchain(".c", prepare_c, lambda source: [str(BUILD / source.stem)]),
 }
 
 
-def build_bloomcheck() -> None:
+def toolchain_of(source: Path) -> Toolchain:
+    return next(tools for tools in TOOLCHAINS.values() if tools.suffix == source.suffix)
+
+
+def prepare(languages: set[str]) -> None:
+    BUILD.mkdir(exist_ok=True)
     if "BLOOMCHECK" not in os.environ:
-        subprocess.run([*CARGO, "--target-dir", "target", "-p", "bloomcheck"], check=True)
+        call(*CARGO, "--target-dir", "target", "-p", "bloomcheck")
+    for language in sorted(languages):
+        TOOLCHAINS[language].prepare()

@@ -1,88 +1,10 @@
-// Exported by bloomcheck. It needs only the filter under test.
-
-// Cargo.toml: bloom = "=0.3.2"
 use bloom::{ASMS, CountingBloomFilter};
-use std::hash::{BuildHasher, DefaultHasher, Hash};
 
-struct Subject(CountingBloomFilter<Seeded, Seeded>);
-
-#[allow(dead_code, reason = "a short case does not call every method")]
-impl Subject {
-    fn new(capacity: usize, rate: f64, seed: u64) -> Self {
-        let (one, two) = (Seeded(seed, 1), Seeded(seed, 2));
-        Subject(CountingBloomFilter::with_rate_and_hashers(
-            4,
-            rate as f32,
-            capacity as u32,
-            one,
-            two,
-        ))
-    }
-
-    fn add(&mut self, key: &str) -> bool {
-        self.0.insert(&key);
-        true
-    }
-
-    fn remove(&mut self, key: &str) {
-        self.0.remove(&key);
-    }
-
-    fn has(&mut self, key: &str) -> bool {
-        self.0.contains(&key)
-    }
-}
-
-/// The standard library's hasher with a seed, so that every run is the same.
-struct Seeded(u64, u64);
-
-impl BuildHasher for Seeded {
-    type Hasher = DefaultHasher;
-
-    fn build_hasher(&self) -> DefaultHasher {
-        let mut hasher = DefaultHasher::new();
-        (self.0, self.1).hash(&mut hasher);
-        hasher
-    }
-}
-
-/// A filter, and the keys that it has accepted and must therefore find.
-struct Tracked {
-    filter: Subject,
-    held: Vec<String>,
-}
-
-impl Tracked {
-    fn add(&mut self, key: &str) {
-        if self.filter.add(key) {
-            self.held.push(key.to_owned());
-        }
-    }
-
-    /// Removes a key only if it is held.
-    fn remove(&mut self, key: &str) {
-        if let Some(index) = self.held.iter().position(|held| held == key) {
-            self.held.swap_remove(index);
-            self.filter.remove(key);
-        }
-    }
-
-    fn check_held_keys(&mut self) {
-        for key in &self.held {
-            assert!(self.filter.has(key), "held key {key:?} is lost");
-        }
-    }
-}
-
-// Seen on bloom 0.3.2 CountingBloomFilter: panicked: Contains returned true but a counter is 0
-// (bloom-0.3.2/src/counting.rs:129)
 fn main() {
-    let mut filter = Tracked { filter: Subject::new(4, 0.001, 47), held: Vec::new() };
-    for _ in 0..2 {
-        filter.add("309");
+    let mut filter = CountingBloomFilter::with_rate(4, 0.01, 10_000);
+    // Sooner or later a key probes one counter twice.
+    for key in 0..1_000_000 {
+        (0..8).for_each(|_| _ = filter.insert(&key));
+        (0..8).for_each(|_| _ = filter.remove(&key));
     }
-    for _ in 0..2 {
-        filter.remove("309");
-    }
-    filter.check_held_keys();
 }

@@ -1,86 +1,12 @@
-// Exported by bloomcheck. It needs only the filter under test.
+use bloom_filters::*;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 
-// Cargo.toml: bloom-filters = "=0.1.2"
-use bloom_filters::{
-    BloomFilter, CountingBloomFilter, DefaultBuildHashKernels, RemovableBloomFilter,
-};
-use std::hash::{BuildHasher, DefaultHasher, Hash};
-
-struct Subject(CountingBloomFilter<DefaultBuildHashKernels<Seeded>>);
-
-#[allow(dead_code, reason = "a short case does not call every method")]
-impl Subject {
-    fn new(capacity: usize, rate: f64, seed: u64) -> Self {
-        let kernels = DefaultBuildHashKernels::new(seed as usize, Seeded(seed, 0));
-        Subject(CountingBloomFilter::new(capacity, 4, rate, kernels))
-    }
-
-    fn add(&mut self, key: &str) -> bool {
-        self.0.insert(&key);
-        true
-    }
-
-    fn remove(&mut self, key: &str) {
-        self.0.remove(&key);
-    }
-
-    fn has(&mut self, key: &str) -> bool {
-        self.0.contains(&key)
-    }
-}
-
-/// The standard library's hasher with a seed, so that every run is the same.
-struct Seeded(u64, u64);
-
-impl BuildHasher for Seeded {
-    type Hasher = DefaultHasher;
-
-    fn build_hasher(&self) -> DefaultHasher {
-        let mut hasher = DefaultHasher::new();
-        (self.0, self.1).hash(&mut hasher);
-        hasher
-    }
-}
-
-/// A filter, and the keys that it has accepted and must therefore find.
-struct Tracked {
-    filter: Subject,
-    held: Vec<String>,
-}
-
-impl Tracked {
-    fn add(&mut self, key: &str) {
-        if self.filter.add(key) {
-            self.held.push(key.to_owned());
-        }
-    }
-
-    /// Removes a key only if the filter reports it absent, which should change nothing.
-    fn remove_absent(&mut self, key: &str) {
-        if !self.filter.has(key) {
-            self.filter.remove(key);
-        }
-    }
-
-    fn has(&mut self, key: &str) -> bool {
-        let found = self.filter.has(key);
-        assert!(found || !self.held.iter().any(|held| held == key), "held key {key:?} is lost");
-        found
-    }
-
-    fn check_held_keys(&mut self) {
-        for key in &self.held {
-            assert!(self.filter.has(key), "held key {key:?} is lost");
-        }
-    }
-}
-
-// Seen on bloom-filters 0.1.2 CountingBloomFilter: held key 0 is reported absent after `remove
-// 1`
 fn main() {
-    let mut filter = Tracked { filter: Subject::new(4, 0.1, 1), held: Vec::new() };
-    filter.add("0");
-    filter.remove_absent("1");
-    filter.has("0");
-    filter.check_held_keys();
+    let kernels = DefaultBuildHashKernels::new(0, BuildHasherDefault::<DefaultHasher>::new());
+    let mut filter = CountingBloomFilter::new(10_000, 4, 0.01, kernels);
+    (0..10_000).for_each(|key| filter.insert(&key));
+    assert!(!filter.contains(&-1));
+    filter.remove(&-1);
+    let lost = (0..10_000).filter(|key| !filter.contains(key)).count();
+    assert!(lost == 0, "one absent remove loses {lost} of 10,000 keys");
 }

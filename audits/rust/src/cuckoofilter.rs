@@ -37,4 +37,8 @@ impl Filter for Subject {
     fn reload(&self) -> Option<Self> {
         Some(Subject(self.0.export().into()))
     }
+
+    fn memory_bytes(&self) -> Option<u64> {
+        Some(self.0.memory_usage() as u64)
+    }
 }

@@ -41,6 +41,10 @@ impl Filter for Subject {
         Some(self.0.get_hash_indices(key.as_bytes()).iter().map(|&index| index as usize).collect())
     }
 
+    fn memory_bytes(&self) -> Option<u64> {
+        Some(size_of_val(self.0.get_u64_array()) as u64)
+    }
+
     fn reload(&self) -> Option<Self> {
         let (words, repeats) = (self.0.get_u64_array(), self.0.config().enable_repeat_insert);
         Some(Subject(CountingBloomFilter::from_u64_array(words, self.0.hashes(), repeats)))

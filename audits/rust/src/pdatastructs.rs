@@ -40,6 +40,11 @@ impl Filter for Subject {
         Some(self.0.len() as u64)
     }
 
+    fn clear_keys(&mut self) -> Option<()> {
+        self.0.clear();
+        Some(())
+    }
+
     fn merge(&mut self, other: Self) -> Option<bool> {
         Some(self.0.union(&other.0).is_ok())
     }

@@ -1,6 +1,6 @@
 //! The crate qfilter, with either of its inserts.
 
-use crate::support::round_trip;
+use crate::support::{decode, encode};
 use bloomcheck::{Filter, Params, Sizing};
 
 /// Adds with `insert_duplicated` if `DUPLICATED`, and otherwise with `insert`, which makes it a set.
@@ -36,8 +36,21 @@ impl<const DUPLICATED: bool> Filter for Subject<DUPLICATED> {
         Some(self.0.len())
     }
 
-    fn reload(&self) -> Option<Self> {
-        Some(Subject(round_trip(&self.0)))
+    fn save_bytes(&self) -> Option<Vec<u8>> {
+        Some(encode(&self.0))
+    }
+
+    fn load_bytes(_: &Params, bytes: &[u8]) -> Option<Self> {
+        decode(bytes).map(Self)
+    }
+
+    fn clear_keys(&mut self) -> Option<()> {
+        self.0.clear();
+        Some(())
+    }
+
+    fn memory_bytes(&self) -> Option<u64> {
+        Some(self.0.memory_usage() as u64)
     }
 
     fn compact(&mut self) -> Option<()> {

@@ -1,6 +1,6 @@
 //! The crate scalable_cuckoo_filter.
 
-use crate::support::round_trip;
+use crate::support::{decode, encode};
 use bloomcheck::{Filter, Params, Sizing};
 use rand::{RngCore, SeedableRng, rngs::StdRng};
 use scalable_cuckoo_filter::{DefaultHasher, ScalableCuckooFilter, ScalableCuckooFilterBuilder};
@@ -10,6 +10,7 @@ pub struct Subject(ScalableCuckooFilter<str, DefaultHasher, Evictions>);
 impl Filter for Subject {
     type Key = str;
     const SIZING: Sizing = Sizing::Rate;
+    const GROWS: bool = true;
 
     fn name() -> String {
         "scalable_cuckoo_filter 0.5.1".to_owned()
@@ -40,8 +41,16 @@ impl Filter for Subject {
         Some(self.0.len() as u64)
     }
 
-    fn reload(&self) -> Option<Self> {
-        Some(Subject(round_trip(&self.0)))
+    fn save_bytes(&self) -> Option<Vec<u8>> {
+        Some(encode(&self.0))
+    }
+
+    fn load_bytes(_: &Params, bytes: &[u8]) -> Option<Self> {
+        decode(bytes).map(Self)
+    }
+
+    fn memory_bytes(&self) -> Option<u64> {
+        Some(self.0.bits() / 8)
     }
 
     fn compact(&mut self) -> Option<()> {

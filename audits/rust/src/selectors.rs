@@ -5,7 +5,8 @@ use bloomcheck::{Filter, Params, Sizing};
 use selectors::bloom::{BloomFilter, BloomStorage, BloomStorageU8};
 use std::hash::BuildHasher;
 
-const COUNTERS: f64 = 4096.0;
+const COUNTERS: usize = 4096;
+const PROBES: usize = 2;
 
 pub struct Subject {
     filter: BloomFilter,
@@ -20,18 +21,14 @@ impl Subject {
 
 impl Filter for Subject {
     type Key = str;
-    const SIZING: Sizing = Sizing::Rate;
-    // It is made for a stack of ancestors, where each remove undoes an insert.
-    const REMOVE_ABSENT: bool = false;
+    const SIZING: Sizing = Sizing::Shape;
 
     fn name() -> String {
         "selectors 0.44.0 BloomFilter".to_owned()
     }
 
-    /// Takes any capacity and rate that its one size meets, by the formula in its docs.
     fn new(params: &Params) -> Option<Self> {
-        let expected_rate = (1.0 - (-2.0 * params.capacity as f64 / COUNTERS).exp()).powi(2);
-        (expected_rate <= params.rate)
+        ((params.m, params.k) == (COUNTERS, PROBES))
             .then(|| Subject { filter: BloomFilter::new(), hasher: Seeded(params.seed, 0) })
     }
 

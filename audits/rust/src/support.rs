@@ -16,9 +16,13 @@ impl BuildHasher for Seeded {
     }
 }
 
-/// A value written with serde and read back.
-pub fn round_trip<T: Serialize + DeserializeOwned>(value: &T) -> T {
+/// A value written with serde, as CBOR.
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();
     ciborium::into_writer(value, &mut bytes).expect("the filter could not be written");
-    ciborium::from_reader(bytes.as_slice()).expect("the filter could not be read back")
+    bytes
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    ciborium::from_reader(bytes).ok()
 }

@@ -1,0 +1,97 @@
+"""What can be done to a row. Each job returns its problems."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import commands
+import reproducers
+from rows import SPEEDS, Report, Row
+
+SPEED_ROUNDS = 3
+
+
+def search(row: Row, seed: str) -> list[str]:
+    """Runs the row's commands afresh."""
+    problems = []
+    for command, then in row.recorded().items():
+        with tempfile.TemporaryDirectory() as folder:
+            now = commands.search(row, command, Path(folder), "--seed", seed)
+        # Which of its faults a library shows can depend on randomness of its own.
+        by_chance = row.unseeded and row.shortest(now).keys() <= row.faults.keys()
+        if row.outcome(now) != row.outcome(then) and not (
+            by_chance and now["verdict"] == then["verdict"]
+        ):
+            problems.append(f"{command} recorded: {row.outcome(then)}\nbut now: {row.outcome(now)}")
+    return problems
+
+
+def replay(row: Row, certain_only: bool = False) -> list[str]:
+    """Checks what is said of each finding: its saved case, its fate when large, its reproducer."""
+    problems = []
+    findings = row.shortest(*row.recorded().values())
+    for name, finding in findings.items():
+        if name not in row.faults:
+            problems.append(f"rows.toml says nothing of {name}")
+        if certain_only and (row.unseeded or "reproduced" in finding or name.endswith("/race")):
+            continue
+        again = commands.bloomcheck(row, "replay", finding["file"])
+        if finding["kind"] not in (each["kind"] for each in again["findings"]):
+            problems.append(f"{finding['file']} now gives: {row.outcome(again)}")
+        if commands.fails_when_large(row, finding) != finding["fails_when_large"]:
+            problems.append(f"{finding['file']} has changed at capacity {commands.CAPACITY}")
+    for name in row.faults:
+        if name not in findings and not row.unseeded:
+            problems.append(f"rows.toml describes {name}, which was not found")
+    return problems + reproduce(row, certain_only)
+
+
+def reproduce(row: Row, certain_only: bool) -> list[str]:
+    names = [name for name in row.faults if not (certain_only and name.endswith("/race"))]
+    return [problem for name in names for problem in reproducers.problems(row.faults[name])]
+
+
+def record(row: Row) -> list[str]:
+    """Replaces the row's records. If it is cut short, the row has none."""
+    row.result.unlink(missing_ok=True)
+    shutil.rmtree(row.findings, ignore_errors=True)
+    reports = {name: commands.search(row, name, row.findings) for name in commands.plan(row)}
+    for report in reports.values():
+        abridge(row, report)
+    row.result.parent.mkdir(exist_ok=True)
+    row.result.write_text(compact(reports))
+    return replay(row)
+
+
+def abridge(row: Row, report: Report) -> None:
+    """Leaves out the cases, which are in their own files, and all but the shortest of a label."""
+    kept = row.shortest(report)
+    for finding in report["findings"]:
+        if finding is not kept[row.fault_of(finding)]:
+            Path(finding["file"]).unlink(missing_ok=True)
+    report["findings"] = list(kept.values())
+    for finding in report["findings"]:
+        case = finding.pop("case")
+        size = [f"{name} {case[name]:,}" for name in ("capacity", "rate", "m", "k") if name in case]
+        finding["size"] = " and ".join(size)
+        finding["fails_when_large"] = commands.fails_when_large(row, finding)
+
+
+def compact(reports: dict[str, Report]) -> str:
+    """JSON with a line for each field of a result, so that a change is easy to review."""
+
+    def fields(report: Report) -> str:
+        return ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in report.items())
+
+    parts = [f' "{name}": {{\n{fields(report)}\n }}' for name, report in reports.items()]
+    return "{\n" + ",\n".join(parts) + "\n}\n"
+
+
+def record_speeds(rows: list[Row]) -> None:
+    """Times one language's rows in turn, and keeps the best round, which others disturbed least."""
+    rounds = [{row.name: commands.hit_time(row) for row in rows} for _ in range(SPEED_ROUNDS)]
+    times = {row.name: [time for each in rounds if (time := each[row.name])] for row in rows}
+    speeds = json.loads(SPEEDS.read_text()) if SPEEDS.exists() else {}
+    speeds[rows[0].language] = {name: round(min(each), 1) for name, each in times.items() if each}
+    SPEEDS.write_text(json.dumps(speeds, indent=1, sort_keys=True) + "\n")

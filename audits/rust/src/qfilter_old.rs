@@ -1,0 +1,41 @@
+//! Two older releases of the crate qfilter, with `insert_duplicated`.
+
+use bloomcheck::{Filter, Params, Sizing};
+
+macro_rules! subject {
+    ($subject:ident, $filter:ty, $name:literal, $new:expr) => {
+        pub struct $subject($filter);
+
+        impl Filter for $subject {
+            type Key = str;
+            const SIZING: Sizing = Sizing::Rate;
+
+            fn name() -> String {
+                $name.to_owned()
+            }
+
+            fn new(params: &Params) -> Option<Self> {
+                $new(<$filter>::new(params.capacity as u64, params.rate)).map(Self)
+            }
+
+            fn add(&mut self, key: &str) -> bool {
+                self.0.insert_duplicated(key).is_ok()
+            }
+
+            fn remove(&mut self, key: &str) -> Option<bool> {
+                Some(self.0.remove(key))
+            }
+
+            fn has(&mut self, key: &str) -> bool {
+                self.0.contains(key)
+            }
+
+            fn count(&self) -> Option<u64> {
+                Some(self.0.len())
+            }
+        }
+    };
+}
+
+subject!(V0_1, qfilter_0_1::Filter, "qfilter 0.1.1 with insert_duplicated", Some);
+subject!(V0_2, qfilter_0_2::Filter, "qfilter 0.2.3 with insert_duplicated", Result::ok);
