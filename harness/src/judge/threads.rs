@@ -13,10 +13,11 @@ pub(crate) struct Overlap {
 }
 
 impl Overlap {
-    /// One proof in a thousand may come from false positives, so it takes a few. And a search in
-    /// which under a tenth of the runs overlapped has tested little.
+    /// One proof in a thousand may come from false positives, so it takes a few. A whole search
+    /// needs a larger share than the first runs do: at a seventh, it has been seen to miss a real race.
     pub fn is_established(self) -> bool {
-        self.overlapped >= 3 && self.overlapped * 10 >= self.runs
+        let one_in = if self.runs < 50 { 10 } else { 4 };
+        self.overlapped >= 3 && self.overlapped * one_in >= self.runs
     }
 }
 

@@ -131,7 +131,7 @@ impl Coverage {
             ),
             Need::new(
                 !hello.has(Verb::Parallel) || self.reach.threads.is_established(),
-                "Threads are untested, since they were not seen to overlap. That takes two free cores.",
+                "Threads are untested, since they were too seldom seen to overlap. That takes two free cores.",
             ),
             Need::new(
                 !hello.has(Verb::Transfer)
