@@ -17,7 +17,7 @@ const COUNTERS: [usize; 20] = [
     65_536, 100_003, 524_288,
 ];
 const SURVEYED_LIST: usize = 64;
-const PROBES: [usize; 6] = [1, 2, 3, 4, 7, 10];
+const PROBES: [usize; 7] = [1, 2, 3, 4, 7, 10, 20];
 
 /// Those that the subject takes, the simplest first. There is at least one.
 pub(crate) struct Sizes(Vec<Size>);
