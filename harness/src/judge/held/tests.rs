@@ -95,3 +95,15 @@ fn a_run_that_is_out_of_time_gives_no_ruling() {
     while !held.deadline.is_some_and(Deadline::has_passed) {}
     assert!(matches!(held.judge(&case(4, "add a")), Err(Error::Interrupted)));
 }
+
+#[test]
+fn a_step_runs_as_far_as_it_is_fair_and_a_halt_is_a_failure() {
+    let subject = Subject::of::<Quirky>();
+    let mut held = Held::new(&subject);
+    assert!(matches!(
+        held.judge(&case(4, "has a, add full, add a, remove a, remove a, remove a")),
+        Ok(Ruling::Pass)
+    ));
+    assert_eq!((held.refused(), held.left_out()), (&[2][..], 2));
+    assert!(held.play([Op::Add("boom".into()).times(1)]).is_err() && held.has_failed());
+}

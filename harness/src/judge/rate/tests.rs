@@ -82,3 +82,26 @@ fn a_shape_is_rated_where_the_usual_formula_gives_ten_percent() {
     assert_eq!([(1000, 1), (1000, 7), (8, 1), (8, 4)].map(load), [105, 181, 1, 1]);
     assert_eq!(load((3, 1)), 0);
 }
+
+#[test]
+fn a_sample_is_low_enough_in_doubt_or_too_high() {
+    let rate = |positives| judged(at(0.01), &[], 1000, positives).unwrap().0;
+    let standing = |rate: Rate| (rate.is_low_enough(), rate.is_in_doubt(), rate.is_too_high(false));
+    assert_eq!(
+        [10, 28, 40, 90].map(rate).map(standing),
+        [(true, false, false), (false, false, false), (false, true, false), (false, false, true)]
+    );
+    assert_eq!([25, 40].map(|n| rate(n).lookups_to_decide()), [Some(6400), Some(12_800)]);
+    let (low, high) = rate(10).interval();
+    assert_eq!(format!("{low:.4} {high:.4}"), "0.0048 0.0183");
+    assert_eq!((rate(10).promised(), rate(10).lookups()), (Some(0.01), 1000));
+}
+
+#[test]
+fn a_case_is_sampled_by_a_hundred_last_lookups() {
+    let case =
+        |times| Case::new(Setup::black_box(at(0.1), 0), [Op::Has(Key::Item(1)).times(times)]);
+    assert_eq!([99, 100].map(|times| Rate::is_sampled_by(&case(times))), [false, true]);
+    assert_eq!([7, 8].map(|m| rated_load(Size::Shape { m: m * 10, k: 20 })), [7, 8]);
+    assert_eq!([(7, 1), (4, 1), (5, 20)].map(|(m, k)| rated_load(Size::Shape { m, k })), [1, 1, 0]);
+}

@@ -36,6 +36,7 @@ fn a_filter_may_refuse_copies_odd_keys_and_items_that_are_not_hashed() {
     }
     assert!(!is_early(500, items(3), KeyType::Integer, false));
     assert!(is_early(500, (0..3).map(Key::hashed), KeyType::Integer, false));
+    assert!(is_early(500, items(3).chain((0..4).map(Key::hashed)), KeyType::Integer, false));
 }
 
 #[test]

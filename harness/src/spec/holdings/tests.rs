@@ -94,3 +94,65 @@ fn what_is_avoided_is_left_out() {
         assert_eq!(holdings.admit(&op.times(1), &rules), Admission::LeaveOut);
     }
 }
+
+fn mark(verb: Verb) -> Op {
+    Op::new(verb, &[])
+}
+
+#[test]
+fn a_finished_case_gives_each_op_its_role() {
+    let setup = crate::spec::Setup::black_box(crate::spec::Size::Capacity { capacity: 4 }, 0);
+    let case = Case::new(setup, []).with_ops([add(1), add(2), has(1), remove(1), remove(2)]);
+    let roles = Vec::from_iter(Holdings::roles(&case, &[2]).map(|(_, role)| role));
+    assert_eq!(
+        roles,
+        [Role::Add, Role::RefusedAdd, Role::Lookup, Role::Remove, Role::AbsentRemove]
+    );
+}
+
+#[test]
+fn threads_wait_for_earlier_results_and_end_at_a_join() {
+    let rules = Rules::of(&Hello::new(String::new(), Sizing::Rate, [Verb::Parallel, Verb::Clear]));
+    let mut holdings = Holdings::default();
+    holdings.admit(&add(1).times(1), &rules);
+    for verb in [Verb::Parallel, Verb::Clear] {
+        assert_eq!(holdings.admit(&mark(verb).times(1), &rules), Admission::Wait);
+    }
+    holdings.record(&add(1), Outcome::Added);
+    for (op, is_fair, is_open) in [
+        (mark(Verb::Parallel), true, true),
+        (remove(1), false, true),
+        (mark(Verb::Join), true, false),
+    ] {
+        let admitted = holdings.admit(&op.times(1), &rules);
+        assert_eq!((admitted == Admission::Run(1), holdings.awaits_a_join()), (is_fair, is_open));
+    }
+}
+
+#[test]
+fn a_thread_s_adds_count_for_others_only_after_the_join() {
+    let mut holdings = Holdings::default();
+    let mut copies_after = |ops: &[Op]| {
+        ops.iter().for_each(|op| _ = holdings.record(op, Outcome::Done));
+        [1, 2].map(|key| holdings.copies(&Key::Item(key)))
+    };
+    assert_eq!(copies_after(&[mark(Verb::Parallel), add(1), add(2), remove(2)]), [1, 0]);
+    assert_eq!(copies_after(&[mark(Verb::Parallel), remove(1)]), [0, 0]);
+    assert_eq!(copies_after(&[mark(Verb::Join)]), [1, 0]);
+}
+
+#[test]
+fn a_static_filter_gets_one_build_and_nothing_before_it() {
+    let mut hello = Hello::new(String::new(), Sizing::Rate, []);
+    hello.family = bloomcheck_oracle::Family::Static;
+    let (rules, build) = (Rules::of(&hello), Op::new(Verb::Build, &[Key::Item(1)]));
+    let mut holdings = Holdings::default();
+    let admitted = [has(1), build.clone(), has(1), build.clone()]
+        .map(|op| holdings.admit(&op.times(1), &rules));
+    assert_eq!(
+        admitted,
+        [Admission::LeaveOut, Admission::Part(build.clone()), Admission::Wait, Admission::LeaveOut]
+    );
+    holdings.record(&build, Outcome::Done);
+    assert_eq!(holdings.admit(&has(1).times(1), &rules), Admission::Run(1));
+}

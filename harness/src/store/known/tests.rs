@@ -40,3 +40,11 @@ fn only_a_bare_kind_covers_all_of_its_causes() {
     assert!(known.lists_all(Kind::Crash) && !known.lists_all(Kind::LostKey));
     assert_eq!(known.unmatched(&[finding(false)]).collect::<Vec<_>>(), ["crash"]);
 }
+
+#[test]
+fn a_momentary_entry_excuses_only_a_key_that_comes_back() {
+    let mut race = finding(false);
+    assert!(!lists("lost-key/race/momentary", &race));
+    race.seen.momentary = true;
+    assert!(lists("lost-key/race/momentary", &race));
+}
