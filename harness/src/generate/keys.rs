@@ -2,6 +2,7 @@
 
 use crate::spec::Key;
 use fastrand::Rng;
+use std::fmt::Write;
 use strum::{IntoStaticStr, VariantArray};
 
 /// A subject that takes integers gets the first three, and random items for the rest.
@@ -25,6 +26,8 @@ pub(crate) struct Keys {
     pub style: Style,
     text: bool,
     next: u64,
+    /// Where a key is spelt out. Most ops have a new key, so this saves much allocation.
+    spelt: String,
 }
 
 impl Style {
@@ -36,20 +39,22 @@ impl Style {
 impl Keys {
     /// A filter that ignores its seed meets new luck only with new keys, so they start anywhere.
     pub fn new(style: Style, text: bool, first: u64) -> Keys {
-        Keys { style, text, next: first }
+        Keys { style, text, next: first, spelt: String::new() }
     }
 
     pub fn one(&mut self) -> Key {
         self.next += 1;
         let n = self.next;
-        let text = match (self.style, self.text) {
+        self.spelt.clear();
+        let text = &mut self.spelt;
+        let written = match (self.style, self.text) {
             (Style::Sequential, _) => return Key::Item(n),
             (Style::Prefixed, false) => return Key::Item(n << 32 | n),
             (_, false) => return Key::hashed(n),
-            (Style::Random, _) => format!("{:016x}", Key::hashed(n).item().unwrap_or(n)),
-            (Style::Prefixed, _) => format!("user:{n:08}"),
-            (Style::Long, _) => format!("{}{n}", "long/".repeat(20)),
-            (Style::NonAscii, _) => format!("ключ-{n}-鍵🔑"),
+            (Style::Random, _) => write!(text, "{:016x}", Key::hashed(n).item().unwrap_or(n)),
+            (Style::Prefixed, _) => write!(text, "user:{n:08}"),
+            (Style::Long, _) => write!(text, "{}{n}", "long/".repeat(20)),
+            (Style::NonAscii, _) => write!(text, "ключ-{n}-鍵🔑"),
             // Mostly short, since a long key takes long to hash.
             (Style::Mixed, _) => {
                 let rng = &mut Rng::with_seed(n);
@@ -62,6 +67,7 @@ impl Keys {
                 return self.of_length(length[n as usize % 4] as usize);
             }
         };
+        written.expect("a string takes any text");
         Key::from(text.as_str())
     }
 
@@ -75,7 +81,7 @@ impl Keys {
         if !self.text {
             return Key::Item(Key::hashed(self.next).item().unwrap_or(0) >> (length % 64));
         }
-        let text = format!("{:_>length$}", format!("{:x}k", self.next));
+        let text = format!("{}{:x}k", "_".repeat(length), self.next);
         Key::from(&text[text.len() - length..])
     }
 

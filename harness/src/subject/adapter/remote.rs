@@ -9,7 +9,6 @@ use crate::spec::{Bulk, Gives, Kind, MAX_M, Op, Outcome, Setup, Size, Step, Verb
 use crate::subject::driver::as_counters;
 use crate::subject::wire::{Answer, Batch};
 use crate::subject::{Counters, Driver, Halt, Pace, See, Stop, Watch};
-use std::iter::Peekable;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -48,7 +47,7 @@ pub(super) struct Remote {
 /// An op, and the index of its step.
 type Placed<'a> = (usize, &'a Op);
 
-/// Whether the op is a save and then a load, which cannot share a batch.
+/// Whether the op is a save and then a load. The save ends its batch, since the load needs its answer.
 fn is_round_trip(op: &Op) -> bool {
     matches!(op.verb(), Verb::Save | Verb::Restart)
 }
@@ -162,15 +161,19 @@ impl Remote {
     /// Takes the next ops, as many as make one batch.
     fn fill<'a>(
         &self,
-        ops: &mut Peekable<impl Iterator<Item = Placed<'a>>>,
+        ops: &mut impl Iterator<Item = Placed<'a>>,
         most: usize,
         watch: Watch,
     ) -> (Batch, Vec<Placed<'a>>) {
         let (mut batch, mut taken) = (Batch::default(), Vec::new());
         while taken.len() < most && !batch.is_heavy() {
-            let Some(placed) = ops.next_if(|(_, op)| !is_round_trip(op)) else { break };
-            batch.op(placed.1, self.most_counters());
+            let Some(placed @ (_, op)) = ops.next() else { break };
             taken.push(placed);
+            if is_round_trip(op) {
+                batch.op(&Op::new(Verb::Save, &[]), 0);
+                break;
+            }
+            batch.op(op, self.most_counters());
             if watch.sweeps_after((self.outcomes.len() + taken.len()) as u64) {
                 batch.op(&Op::new(Verb::Counters, &[]), self.most_counters());
             }
@@ -190,12 +193,13 @@ impl Remote {
         let mut next = || answers.next().expect("the answers were counted");
         for &(index, op) in ops {
             let outcome = match (next(), op.verb().row().gives) {
+                (saved, _) if is_round_trip(op) => self.load_again(saved, op.verb())?,
                 (Answer::Outcome(outcome), Gives::OneOf(all)) if all.contains(&outcome) => outcome,
                 (other, _) => self.numbers(other, op.verb()).map(|_| Outcome::Done)?,
             };
             push_step(&mut self.history, op.clone().times(1));
             self.outcomes.push(outcome);
-            let flow = match watch.sweeps_after(self.outcomes.len() as u64) {
+            let flow = match watch.sweeps_after(self.outcomes.len() as u64) && !is_round_trip(op) {
                 true => see(
                     index,
                     outcome,
@@ -216,11 +220,7 @@ impl Remote {
         watch: Watch,
         see: &mut See,
     ) -> Result<ControlFlow<()>, Stop> {
-        if is_round_trip(op.1) {
-            let answer = Answer::Outcome(self.round_trip(op.1.verb())?);
-            return self.deliver(&[op], vec![answer], Watch::Never, see);
-        }
-        let (batch, taken) = self.fill(&mut [op].into_iter().peekable(), 1, watch);
+        let (batch, taken) = self.fill(&mut [op].into_iter(), 1, watch);
         let answers = self.send_one(batch, self.limit_for(op.1))?;
         self.deliver(&taken, answers, watch, see)
     }
@@ -234,11 +234,15 @@ impl Remote {
         })
     }
 
-    /// Replaces the filter with an empty one, and keeps the history.
-    fn renew(&mut self) -> Result<bool, Stop> {
+    /// The start of a batch that replaces the filter with an empty one.
+    fn renewal(&self) -> Batch {
         let mut batch = Batch::default();
         batch.open(&self.setup.expect("the filter is open"));
-        match self.send(batch, self.pool.adapter.limits.time)?.remove(0) {
+        batch
+    }
+
+    fn is_renewed(&mut self, answer: Answer) -> Result<bool, Stop> {
+        match answer {
             Answer::Outcome(Outcome::Done) => Ok(true),
             Answer::Unsupported => Ok(false),
             other => Err(self.unexpected(other, "new")),
@@ -285,24 +289,21 @@ impl Driver for Remote {
         self.history.clear();
         self.outcomes.clear();
         self.spent = Duration::ZERO;
-        self.renew()
+        let answer = self.send(self.renewal(), self.pool.adapter.limits.time)?.remove(0);
+        self.is_renewed(answer)
     }
 
     fn run(&mut self, steps: &[Step], watch: Watch, see: &mut See) -> Result<(), Stop> {
         let numbered = steps.iter().enumerate();
         let mut ops = numbered
-            .flat_map(|(index, step)| std::iter::repeat_n((index, &step.op), step.times as usize))
-            .peekable();
+            .flat_map(|(index, step)| std::iter::repeat_n((index, &step.op), step.times as usize));
         let short = steps.iter().map(|step| u64::from(step.times)).sum::<u64>() <= STEPWISE_OPS;
         loop {
             let most = if short && self.pace != Pace::Batches { 1 } else { self.process()?.batch };
             let (batch, taken) = self.fill(&mut ops, most, watch);
             let start = Instant::now();
             let flow = match taken[..] {
-                [] => match ops.next() {
-                    Some(op) => self.run_one(op, watch, see)?,
-                    None => return Ok(()),
-                },
+                [] => return Ok(()),
                 [op] => self.run_one(op, watch, see)?,
                 _ => match self.send(batch, BATCH_PATIENCE.min(self.op_limit() * 3)) {
                     Ok(answers) => {
@@ -324,8 +325,7 @@ impl Driver for Remote {
     }
 
     fn read(&mut self, ops: &[Op]) -> Result<Vec<Vec<usize>>, Stop> {
-        let (mut all, mut left) =
-            (Vec::with_capacity(ops.len()), ops.iter().enumerate().peekable());
+        let (mut all, mut left) = (Vec::with_capacity(ops.len()), ops.iter().enumerate());
         while all.len() < ops.len() {
             let (batch, taken) = self.fill(&mut left, 256, Watch::Never);
             for (answer, (_, op)) in
@@ -338,7 +338,9 @@ impl Driver for Remote {
     }
 
     fn save(&mut self) -> Result<Arc<[u8]>, Stop> {
-        self.saved_bytes()
+        let save = Op::new(Verb::Save, &[]);
+        let answer = self.ask(&save, self.limit_for(&save))?;
+        self.saved_bytes(answer)
     }
 
     fn together(&mut self, threads: &[&[Step]]) -> Result<Vec<Vec<Outcome>>, Stop> {

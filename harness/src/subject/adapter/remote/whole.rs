@@ -1,4 +1,4 @@
-//! The ops that take an exchange to themselves: saving, threads and bulk.
+//! The ops that take an exchange to themselves: loading, threads and bulk.
 
 use super::Remote;
 use crate::spec::{Bulk, Gives, Op, Outcome, Snapshot, Step, Verb};
@@ -11,7 +11,7 @@ use std::time::Duration;
 const KEYS_TO_A_LIMIT: u64 = 20_000;
 
 impl Remote {
-    fn ask(&mut self, op: &Op, limit: Duration) -> Result<Answer, Stop> {
+    pub(super) fn ask(&mut self, op: &Op, limit: Duration) -> Result<Answer, Stop> {
         let mut batch = Batch::default();
         batch.op(op, 0);
         Ok(self.send_one(batch, limit)?.remove(0))
@@ -21,29 +21,32 @@ impl Remote {
         self.op_limit().mul_f64((1 + keys / KEYS_TO_A_LIMIT) as f64)
     }
 
-    pub(super) fn saved_bytes(&mut self) -> Result<Arc<[u8]>, Stop> {
-        let save = Op::new(Verb::Save, &[]);
-        match self.ask(&save, self.limit_for(&save))? {
+    pub(super) fn saved_bytes(&mut self, answer: Answer) -> Result<Arc<[u8]>, Stop> {
+        match answer {
             Answer::Text(base64) => Snapshot::decode(&base64).map_err(|cause| self.broken(&cause)),
             other => Err(self.unexpected(other, "save")),
         }
     }
 
     /// A search goes to and fro between two processes, since starting one takes long. A finding gets a new one.
-    pub(super) fn round_trip(&mut self, verb: Verb) -> Result<Outcome, Stop> {
-        let load = Op::load(self.saved_bytes()?, Vec::new());
+    pub(super) fn load_again(&mut self, saved: Answer, verb: Verb) -> Result<Outcome, Stop> {
+        let load = Op::load(self.saved_bytes(saved)?, Vec::new());
         if verb == Verb::Restart {
             std::mem::swap(&mut self.process, &mut self.spare);
             if self.pace == Pace::Confirming {
                 (self.process, self.wants_new_process) = (None, true);
             }
         }
-        if !self.renew()? {
+        let mut batch = self.renewal();
+        batch.op(&load, 0);
+        let limit = self.pool.adapter.limits.time + self.limit_for(&load);
+        let mut answers = self.send_one(batch, limit)?;
+        if !self.is_renewed(answers.remove(0))? {
             return Err(Stop::Halt(Halt::crash(
                 "`new` declined a size that it took before".into(),
             )));
         }
-        match self.ask(&load, self.limit_for(&load))? {
+        match answers.remove(0) {
             Answer::Outcome(outcome @ (Outcome::Done | Outcome::Refused)) => Ok(outcome),
             other => Err(self.unexpected(other, "load")),
         }
