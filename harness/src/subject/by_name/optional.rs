@@ -40,7 +40,7 @@ impl Guess<'_> {
                 continue;
             }
             // Where there is no guess, a lost key is the library's fault.
-            let is_certain = is_given || is_builtin && self.class.supports_builtin;
+            let is_certain = is_builtin && self.class.supports_builtin;
             match checks::misfit(&mut self.trials, op, &option)? {
                 Some(Misfit::Wrong(_)) if is_certain => {}
                 // Most classes were never meant for pickle, and `size` may count anything.
@@ -64,6 +64,12 @@ impl Guess<'_> {
             let unfound = format!("no call was found for `{op}`; give it as NAME(ARGUMENTS)");
             return if is_given { Err(Error::Subject(unfound)) } else { Ok(()) };
         };
+        // A name leaves its arguments to be guessed, unless only one form of them runs.
+        let ran = misfits.iter().filter(|(_, misfit)| matches!(misfit, Misfit::Wrong(_))).count();
+        if is_given && ran == 1 {
+            *binding = option.clone();
+            return Ok(());
+        }
         let parts = if op == "save" { &["save", "load"][..] } else { &[op] };
         let flags = parts.iter().map(|&op| flag(op, &option.calls[op].show(self.name)));
         let flags = flags.collect::<Vec<_>>().join(" ");
@@ -71,6 +77,12 @@ impl Guess<'_> {
         self.notes.push(match misfit {
             Misfit::Raised(error) if is_given => {
                 return Err(Error::Subject(format!("with {flags}, it raises {error}")));
+            }
+            Misfit::Wrong(wrong) if is_given => {
+                return Err(Error::Subject(format!(
+                    "with its arguments guessed, {wrong}. If the call is right, that is a fault: \
+                     pass {flags} to audit it"
+                )));
             }
             Misfit::Raised(error) => {
                 format!("{what} is left out, since `{}` or what goes with it raised {error}", option.calls[op].name)
