@@ -1,4 +1,4 @@
-// Filters with awkward interfaces, for `--node`. None has a fault.
+// Filters with awkward interfaces, for `--node`. Only the one that says so has a fault.
 
 import { createHash } from "node:crypto";
 
@@ -78,5 +78,13 @@ export class Static {
     const inner = new Plain(keys.length + 1, 0.004);
     keys.forEach((key) => inner.add(key));
     return Object.assign(new Static(), { has: (key) => inner.has(key) });
+  }
+}
+
+/** The fault: it saves each count as 1. */
+export class SavesOneCopy extends Plain {
+  toJSON() {
+    const ones = Object.entries(this._prints).map(([entry, count]) => [entry, Math.min(count, 1)]);
+    return { ...this, _prints: Object.fromEntries(ones) };
   }
 }

@@ -261,3 +261,27 @@ class SkipsSeenKeys(Plain):
 
     def add(self, key):
         return key in self or self._table.put(key)
+
+
+class ForgetsWhenFull(RaisesItsOwn):
+    """The fault: a refused add costs another key its place."""
+
+    def add(self, key):
+        if self._table.load >= self._table.room:
+            self._table.prints.pop(max(+self._table.prints, default=0), None)
+        return super().add(key)
+
+
+class MergesTooFew(Complete):
+    """The fault: of a larger filter, it merges only the first few keys."""
+
+    def merge(self, other):
+        self._table.prints.update(dict(list((+other._table.prints).items())[:2]))
+
+
+class SavesOneCopy(Complete):
+    """The fault: it saves each count as 1."""
+
+    def write(self, file):
+        prints = [(entry, 1) for entry in +self._table.prints]
+        file.write(json.dumps([self._table.room // 2, prints]).encode())

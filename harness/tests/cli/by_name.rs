@@ -88,6 +88,7 @@ fn javascript_classes_are_read_from_their_source() {
         "--node ./classes.mjs",
         &[
             ("Minified", "new=Minified(rate, capacity); load=Minified.fromJSON(json)"),
+            ("Plain --bind load=fromJSON", "load=Plain.fromJSON(json)"),
             ("Options", "new=Options(falsePositiveRate=rate, expectedItems=capacity)"),
             ("Throws", "full=false|full|Error: no space is left; absent=false"),
             ("TakesBuffers", "keys=bytes"),
@@ -104,7 +105,11 @@ fn an_op_that_belies_its_name_is_left_out_until_a_flag_asks_for_it() {
     for note in ["`merge` is left out", "`clear` is left out", "format is left out", "pickle"] {
         assert!(notes.contains(note), "{note}: {notes}");
     }
-    audit("--python classes:MisleadingOps --bind load=from_bytes").exits(1).prints("lost-key");
+    // Several forms of its argument run, so the name alone leaves a guess.
+    let exact = "--bind 'load=MisleadingOps.from_bytes(bytes)'";
+    let subject = "--python classes:MisleadingOps";
+    audit(&format!("{subject} --bind load=from_bytes")).exits(2).complains(exact);
+    audit(&format!("{subject} --bind 'save=to_bytes()' {exact}")).exits(1).prints("lost-key");
 }
 
 #[test]
@@ -139,6 +144,35 @@ fn a_fault_is_found_and_its_replay_command_keeps_the_flags() {
     assert!(arguments.contains("--bind 'add=add(key)'"), "{arguments}");
     sandbox.run(&format!("replay {arguments}")).exits(1);
     assert_eq!(sandbox.list(""), ["bloomcheck-findings", "classes.mjs", "classes.py"]);
+}
+
+#[test]
+fn a_finding_becomes_a_short_program_that_fails_only_on_the_faulty_class() {
+    for (interpreter, subject, mended, call) in [
+        ("python3", "--python classes:SkipsSeenKeys", "Plain", "f.remove("),
+        ("python3", "--python classes:ForgetsWhenFull", "RaisesItsOwn", "with suppress"),
+        ("python3", "--python classes:MergesTooFew --bind merge=merge", "Complete", "other.add("),
+        ("python3", "--python classes:SavesOneCopy --bind load=read", "Complete", "f.write("),
+        ("node", "--node ./classes.mjs:SavesOneCopy --bind load=fromJSON", "Plain", ".fromJSON("),
+    ] {
+        let sandbox = sandbox();
+        let found = sandbox.run(&format!("audit {BRIEFLY} --json {subject}")).exits(1).json();
+        let finding = found["findings"][0]["file"].as_str().unwrap();
+        let program = sandbox.run(&format!("corpus export {finding} {subject}")).exits(0);
+        let program = program.prints(call).stdout;
+        assert!(program.lines().count() <= 25, "{program}");
+        let class = subject.split([':', ' ']).nth(2).unwrap();
+        let run = |program: &str| {
+            let name = if interpreter == "node" { "report.mjs" } else { "report.py" };
+            sandbox.write(name, program);
+            let mut command = std::process::Command::new(interpreter);
+            Ran::from(command.arg(name).current_dir(sandbox.path("")).output().unwrap())
+        };
+        run(&program).exits(1).complains("a held key is reported absent");
+        run(&program.replace(class, mended)).exits(0);
+        let on_mended = format!("corpus export {finding} {}", subject.replace(class, mended));
+        sandbox.run(&on_mended).exits(2).complains("do not fail on this class");
+    }
 }
 
 #[test]

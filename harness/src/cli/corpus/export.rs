@@ -1,6 +1,7 @@
 //! `bloomcheck corpus export`.
 
 use super::{LeftOut, TargetArgs, no_cases, say};
+use crate::cli::class::ClassArgs;
 use crate::cli::output;
 use crate::error::{Error, Result};
 use crate::generate::Choices;
@@ -21,13 +22,14 @@ use xxhash_rust::xxh3::xxh3_64;
 Examples:
   bloomcheck corpus export corpus/contract --to rust --out tests/contract.rs
   bloomcheck corpus export finding.json --to python --binding glue.py
+  bloomcheck corpus export finding.json --python probables:CuckooFilter
   bloomcheck corpus export corpus/contract --to seeds --out fuzz/corpus/differential")]
 pub(in crate::cli) struct Export {
     /// Case files, and folders of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// What to write
-    #[arg(long, value_name = "FORM", default_value = "rust")]
+    #[arg(long, value_name = "FORM", default_value = "rust", conflicts_with = "class")]
     to: Form,
     /// The file to write [default: standard output], or the folder for seeds
     #[arg(long, value_name = "PATH")]
@@ -39,13 +41,15 @@ pub(in crate::cli) struct Export {
     tests: TestArgs,
     #[command(flatten)]
     target: TargetArgs,
+    #[command(flatten, next_help_heading = "A bug report, as plain calls on a class")]
+    class: ClassArgs,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tests")]
 struct TestArgs {
     /// Source that defines `Subject` over your library, in place of the placeholder
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "class")]
     binding: Option<PathBuf>,
     /// Write a program that needs no test runner, as for a bug report
     #[arg(long)]
@@ -75,6 +79,9 @@ impl Export {
         let (cases, mut left_out) = read_all(&self.paths);
         if cases.is_empty() {
             return no_cases(left_out);
+        }
+        if self.class.named().is_some() {
+            return self.write_bug_report(&cases).map(|()| left_out);
         }
         left_out.extend(match self.to {
             Form::Rust => self.write_tests(&cases, Language::Rust),
@@ -115,14 +122,28 @@ impl Export {
             memory_mib: cap.unwrap_or(Limits::DEFAULT.memory_mib),
         };
         let (source, left_out) = export::source(cases, &options);
-        match (source, &self.out) {
-            (_, Some(path)) if is_json(path) => {
-                return Err(Error::file(path, "this is the name of a case, not of a test"));
-            }
-            (Some(source), Some(path)) => write_file(path, source.as_bytes(), self.force)?,
-            (Some(source), None) => output::print(source)?,
-            (None, _) => {}
-        }
+        source.map_or(Ok(()), |source| self.write(source))?;
         Ok(left_out)
+    }
+
+    fn write_bug_report(&self, cases: &[Stored]) -> Result<()> {
+        let [Stored { path, file }] = cases else {
+            return Err(Error::Usage(format!(
+                "a bug report is of one finding, not {}",
+                cases.len()
+            )));
+        };
+        let bound = self.class.bind(Limits::DEFAULT)?.expect("a class is named");
+        self.write(export::bug_report(file, &bound).map_err(|cause| Error::file(path, cause))?)
+    }
+
+    fn write(&self, source: String) -> Result<()> {
+        match &self.out {
+            Some(path) if is_json(path) => {
+                Err(Error::file(path, "this is the name of a case, not of a test"))
+            }
+            Some(path) => write_file(path, source.as_bytes(), self.force),
+            None => output::print(source),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Picks the function for each op of a black box's case, so that the test keeps to fair use even
 //! where the filter refuses other adds than it did when the case was recorded.
 
-use super::lines::Call;
+use super::lines::{Call, count_repeats};
 use crate::spec::{Case, Holdings, Kind, Outcome, Role, Verb};
 use crate::store::Seen;
 use foldhash::HashSet;
@@ -36,7 +36,5 @@ pub(super) fn calls<'a>(case: &'a Case, seen: Option<&'a Seen>) -> Vec<Call<'a>>
     {
         call.function = "add";
     }
-    let repeats =
-        calls.chunk_by(|a, b| (a.function, a.op) == (b.function, b.op) && a.function != "parallel");
-    repeats.map(|same| Call { times: same.len() as u32, ..same[0] }).collect()
+    count_repeats(&calls)
 }

@@ -76,6 +76,12 @@ impl Line {
     }
 }
 
+pub(super) fn count_repeats<'a>(calls: &[Call<'a>]) -> Vec<Call<'a>> {
+    let repeats =
+        calls.chunk_by(|a, b| (a.function, a.op) == (b.function, b.op) && a.function != "parallel");
+    repeats.map(|same| Call { times: same.len() as u32, ..same[0] }).collect()
+}
+
 pub(super) fn fold(calls: &[Call], language: Language) -> Vec<Line> {
     let single = |call: &Call| call.times == 1 && call.op.key().is_some();
     let mut lines = Vec::new();

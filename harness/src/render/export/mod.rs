@@ -2,11 +2,13 @@
 //!
 //! Each case becomes a [`Test`], which is the same in every language. A template spells it out.
 
+mod bug_report;
 mod fair_use;
 mod language;
 mod lines;
 mod test;
 
+pub(crate) use bug_report::bug_report;
 pub(crate) use language::Language;
 
 use crate::error::{Error, Result};
@@ -114,8 +116,12 @@ fn render(tests: &[Test], interface: Interface, options: &Options) -> String {
         seconds => options.seconds,
         memory_mib => options.memory_mib,
     };
+    templates().render_str(options.language.template(), values).expect("the templates are ours")
+}
+
+fn templates() -> minijinja::Environment<'static> {
     let mut templates = minijinja::Environment::new();
     templates.set_trim_blocks(true);
     templates.set_keep_trailing_newline(true);
-    templates.render_str(options.language.template(), values).expect("the templates are ours")
+    templates
 }

@@ -34,12 +34,26 @@ pub(super) struct Test {
 
 /// Lookups of keys that are not held.
 #[derive(Serialize)]
-struct Sample {
+pub(super) struct Sample {
     lines: Vec<Line>,
     lookups: u64,
     /// With any more, the rate is beyond doubt too high.
     most_positives: u64,
     removed: bool,
+}
+
+impl Sample {
+    /// Takes the sample that the calls end with, if they have one.
+    pub fn split_off(
+        calls: &mut Vec<Call>,
+        case: &Case,
+        seen: Option<&Seen>,
+        language: Language,
+    ) -> Option<Sample> {
+        let (Rate { lookups, removed, .. }, most_positives) = tolerance(case, seen)?;
+        let lines = lines::fold(&calls.split_off(calls.len() - lookups as usize), language);
+        Some(Sample { lines, lookups, most_positives, removed })
+    }
 }
 
 impl Test {
@@ -85,16 +99,7 @@ impl Test {
 
     fn tracked(case: &Case, seen: Option<&Seen>, options: &Options) -> Test {
         let mut calls = fair_use::calls(case, seen);
-        let sample =
-            tolerance(case, seen).map(|(Rate { lookups, removed, .. }, most_positives)| {
-                let sampled: Vec<Call> = calls.split_off(calls.len() - lookups as usize);
-                Sample {
-                    lines: lines::fold(&sampled, options.language),
-                    lookups,
-                    most_positives,
-                    removed,
-                }
-            });
+        let sample = Sample::split_off(&mut calls, case, seen, options.language);
         let lines = lines::fold(&calls, options.language);
         Test { tracked: true, lines, sample, ..Test::default() }
     }
@@ -149,7 +154,7 @@ fn tolerance(case: &Case, seen: Option<&Seen>) -> Option<(Rate, u64)> {
     rate.too_many().map(|too_many| (rate, too_many - 1))
 }
 
-fn describe(file: &CaseFile) -> Vec<String> {
+pub(super) fn describe(file: &CaseFile) -> Vec<String> {
     let subject = file.subject.as_deref().unwrap_or("the filter");
     let seen = file.seen.as_ref().map(|seen| format!("Seen on {subject}: {}", seen.summary));
     file.about.iter().chain(&seen).flat_map(|text| comment(text)).collect()

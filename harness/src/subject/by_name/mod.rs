@@ -21,6 +21,7 @@ use binding::{Binding, Given};
 use guess::Guess;
 use serde_json::{Map, Value, json};
 use std::ffi::OsString;
+use std::fs::File;
 use tempfile::TempDir;
 use trials::{Origin, Trials};
 
@@ -134,6 +135,24 @@ impl Bound<'_> {
     /// Each part of the binding, as `--bind` takes it.
     pub fn parts(&self) -> Vec<(&'static str, String)> {
         self.binding.parts(self.named.class())
+    }
+
+    pub fn language(&self) -> Language {
+        self.named.language
+    }
+
+    /// Runs a program in this language. If it fails, returns its standard error.
+    pub fn run(&self, program: &str) -> Result<Option<String>, String> {
+        let interpreter = self.language().host().0;
+        let is_module = (self.language() == Language::Node).then_some("--input-type=module");
+        let path = self.scratch.path().join("program");
+        let ran = std::fs::write(&path, program).and_then(|()| {
+            let mut command = std::process::Command::new(interpreter[0]);
+            // From its standard input, it finds the class as from the current folder.
+            command.args(&interpreter[1..]).args(is_module).stdin(File::open(path)?).output()
+        });
+        let ran = ran.map_err(|cause| format!("{} did not run: {cause}", interpreter[0]))?;
+        Ok((!ran.status.success()).then(|| String::from_utf8_lossy(&ran.stderr).into()))
     }
 
     pub fn start(self) -> Result<Subject> {
