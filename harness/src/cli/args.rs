@@ -47,6 +47,10 @@ impl SubjectArgs {
             || !self.command.is_empty()
     }
 
+    pub fn is_a_pair(&self) -> bool {
+        self.pair.is_given()
+    }
+
     /// From here on, Ctrl-C ends the run in order: findings are kept, and adapters are stopped.
     pub fn start(&self) -> Result<Subject> {
         stop_in_order_on_ctrl_c();

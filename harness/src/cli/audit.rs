@@ -4,7 +4,7 @@ use super::Exit;
 use super::args::{SearchArgs, SubjectArgs};
 use super::output::VerdictArgs;
 use crate::engine::Settings;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Find out whether a filter with its own hashing can lose a key, crash or hang
 #[derive(clap::Args)]
@@ -45,6 +45,13 @@ struct SizeArgs {
 }
 
 impl Audit {
+    pub fn run_on_a_pair(self) -> Result<Exit> {
+        match self.subject.is_a_pair() {
+            true => self.run(),
+            false => Err(Error::Usage("name two adapters: `--from COMMAND --to COMMAND`".into())),
+        }
+    }
+
     pub fn run(self) -> Result<Exit> {
         let SizeArgs { capacity, rate, m, k } = self.size;
         let audit = |settings| {

@@ -19,7 +19,7 @@ const AUDIT_CASES: u64 = 100;
 /// The built-ins that hang or eat memory do so at once, and waiting longer shows nothing more.
 const LIMITS: Limits = Limits { time: Duration::from_millis(200), memory_mib: 64 };
 
-/// Run every built-in filter: the correct ones must pass, and the faulty ones be caught
+/// Run the built-ins that `list` shows: the correct ones must pass, and the faulty ones be caught
 #[derive(clap::Args)]
 pub(super) struct Matrix {
     /// Print the results as one line of JSON

@@ -33,7 +33,7 @@ use std::process::ExitCode;
     max_term_width = 100,
     after_help = "\
 Examples:
-  bloomcheck matrix                               see every built-in fault caught
+  bloomcheck matrix                               see the built-in faults caught
   bloomcheck check --impl non-atomic-remove       see one explained
   bloomcheck init python                          write an adapter for your own filter
   bloomcheck audit -- python3 adapter.py          find out whether it can lose a key
@@ -59,7 +59,11 @@ enum Command {
     Measure(measure::Measure),
     /// Find out whether what one filter saves still holds its keys when another loads it
     #[command(
-        mut_arg("from", |arg| arg.required(true)),
+        mut_args(|arg| {
+            let is_no_pair = arg.get_help_heading() == Some("Subject")
+                && !["from", "to", "exact", "timeout", "max_memory"].contains(&arg.get_id().as_str());
+            arg.hide(is_no_pair)
+        }),
         long_about = None,
         after_help = "Examples:\n  bloomcheck diff --from 'node old/adapter.mjs' --to 'node new/adapter.mjs'\n  bloomcheck diff --exact --from 'python3 adapter.py' --to ./port"
     )]
@@ -104,7 +108,8 @@ fn run(command: Command) -> Result<Exit> {
         Command::Prove(prove) => prove.run(),
         Command::Replay(replay) => replay.run(),
         Command::Corpus(corpus) => corpus.run(),
-        Command::Audit(audit) | Command::Diff(audit) => audit.run(),
+        Command::Audit(audit) => audit.run(),
+        Command::Diff(audit) => audit.run_on_a_pair(),
         Command::Measure(measure) => measure.run(),
         Command::Init(init) => init.run(),
         Command::Report(report) => report.run(),

@@ -1,12 +1,12 @@
 //! Takes every failure of a run to an end that the result shows.
 
 use super::confirm::confirm;
-use super::piece::Tally;
+use super::piece::{Tally, Trigger};
 use super::{Need, Settings};
 use crate::deadline::{Deadline, interrupted};
 use crate::error::{Error, Result};
 use crate::judge::{Failure, Held};
-use crate::spec::{Feature, Kind, Size};
+use crate::spec::{Kind, Size};
 use crate::store::{Finding, KnownFailures, Report};
 use crate::subject::Subject;
 use crate::text::{counted, one_line};
@@ -17,7 +17,9 @@ use std::time::Duration;
 /// A subject whose messages never repeat would otherwise give a finding for each crash.
 const MOST_OF_A_KIND: usize = 12;
 /// Each hang costs a wait, so a search that cannot steer round them ends after this many.
-const MOST_COSTLY_FAILURES: u64 = 24;
+const MOST_COSTLY_FAILURES: u64 = 48;
+/// Another fault may lie where a hang does, so some cases still go there until so many have hung.
+const HANGS_TO_LOOK_PAST: u64 = 16;
 /// When time runs out, what has been found is still minimised for this long.
 const GRACE: Duration = Duration::from_secs(2);
 const TINY: usize = 32;
@@ -62,8 +64,12 @@ impl<'a> Findings<'a> {
         self.findings.len() as u64
     }
 
-    pub fn triggers(&self) -> Vec<(Feature, Kind)> {
-        self.triage.triggers.clone()
+    pub fn triggers(&self) -> Vec<Trigger> {
+        let may_meet = |kind: Kind| {
+            !kind.is_costly() || kind == Kind::Hang && self.costly < HANGS_TO_LOOK_PAST
+        };
+        let triggers = self.triage.triggers.iter();
+        triggers.map(|&(feature, kind)| Trigger { feature, is_barred: !may_meet(kind) }).collect()
     }
 
     fn fail_the_run(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::{Progress, Shard};
 use crate::deadline::Deadline;
 use crate::judge::{Failure, Ruling};
-use crate::spec::{Feature, Kind};
+use crate::spec::Feature;
 use crate::store::Finding;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,11 +11,18 @@ use std::sync::atomic::Ordering::Relaxed;
 /// Of this many cases, one goes where the reported faults are, to see what lies beyond them.
 const ONE_IN: u64 = 4;
 
+/// What a reported fault needs.
+pub(super) struct Trigger {
+    pub feature: Feature,
+    /// Meeting the fault again would cost too much, so no case goes there.
+    pub is_barred: bool,
+}
+
 pub(crate) struct Piece<'a> {
     numbers: Range<u64>,
     shard: Option<Shard>,
     pub deadline: Deadline,
-    triggers: &'a [(Feature, Kind)],
+    triggers: &'a [Trigger],
     stops_at_a_failure: bool,
     pub(super) tally: Tally,
 }
@@ -35,7 +42,7 @@ impl<'a> Piece<'a> {
         numbers: Range<u64>,
         shard: Option<Shard>,
         deadline: Deadline,
-        triggers: &'a [(Feature, Kind)],
+        triggers: &'a [Trigger],
         stops_at_a_failure: bool,
     ) -> Piece<'a> {
         Piece { numbers, shard, deadline, triggers, stops_at_a_failure, tally: Tally::default() }
@@ -50,8 +57,8 @@ impl<'a> Piece<'a> {
     /// What this case should keep clear of, so that a reported fault does not hide another.
     pub fn to_avoid(&self, number: u64) -> Vec<Feature> {
         let is_steered = !xxhash_rust::xxh3::xxh3_64(&number.to_le_bytes()).is_multiple_of(ONE_IN);
-        let avoided = self.triggers.iter().filter(|(_, kind)| is_steered || kind.is_costly());
-        avoided.map(|(feature, _)| *feature).collect()
+        let avoided = self.triggers.iter().filter(|trigger| is_steered || trigger.is_barred);
+        avoided.map(|trigger| trigger.feature).collect()
     }
 
     pub fn count_ops(&mut self, ops: u64) {

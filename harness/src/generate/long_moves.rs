@@ -129,7 +129,8 @@ impl Trial<'_, '_> {
             twins.extend(self.look_up(&candidates)?);
         }
         twins.truncate(wanted);
-        let leaving = self.some_held(if refusals > 0 { wanted } else { 0 });
+        let lacks_room = refusals > 0 || load + wanted > self.held.rules().most_keys;
+        let leaving = self.some_held(if lacks_room { wanted } else { 0 });
         self.remove(&leaving, 1)?;
         self.add(&twins, 1)?;
         self.reach.collided |= !twins.is_empty();

@@ -4,16 +4,19 @@
 use super::{Class, Detail, End, Failure, Judge, LEAST_SAMPLE, Play, Rate, Ruling, refusal};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
-use crate::spec::{Bulk, Case, Hello, Key, Op, Outcome, Role, Setup, Size, Verb};
+use crate::spec::{Bulk, Case, Hello, Key, Kind, Op, Outcome, Role, Setup, Size, Verb};
 use crate::subject::{Driver, Stop, Subject, Watch};
 use crate::text::thousands;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// An op is sent in parts that grow until one takes about this long, so that a run can be stopped.
+/// An op is sent in parts that take about this long, so that a run can be stopped.
 const PART_TIME: Duration = Duration::from_millis(40);
 const FIRST_PART: u64 = 256;
+const LEAST_PART: u64 = 16;
+/// A part that gives no answer in time may only be slow, so a replay cuts it into this many.
+const NARROWING: u64 = 256;
 /// An adapter without `bulk` is sent its keys, and at most this many at a time.
 const MOST_SPELT_OUT: u64 = 1 << 16;
 
@@ -32,6 +35,8 @@ pub(crate) struct Counted<'a> {
     /// The lookups of new keys since the last change, and how many said yes.
     sample: Option<(Bulk, u64)>,
     is_overloaded: bool,
+    /// The last part that gave no answer in time.
+    stalled: Option<Bulk>,
     pub failures: Vec<Failure>,
 }
 
@@ -58,6 +63,7 @@ impl<'a> Counted<'a> {
             first_new,
             sample,
             is_overloaded,
+            stalled: None,
             failures,
         }
     }
@@ -195,17 +201,27 @@ impl<'a> Counted<'a> {
                 return Err(End::Error(Error::Interrupted));
             }
             part.count = part.count.min(bulk.end() - part.first);
+            let stalled = self.stalled.filter(|it| it.verb == part.verb && it.first < part.end());
+            part.count =
+                stalled.map_or(part.count, |it| part.count.min(it.count.div_ceil(NARROWING)));
             let (so_far, start) = (Bulk { count: part.end() - bulk.first, ..bulk }, Instant::now());
-            let (more, took) = self.guarded(Op::Bulk(so_far.into()), |driver| match is_timed {
+            let answer = self.guarded(Op::Bulk(so_far.into()), |driver| match is_timed {
                 true => driver.bulk(part).map(|(hits, took)| (hits, Some(took))),
                 false => spelt_out(driver, part).map(|hits| (hits, None)),
-            })?;
+            });
+            let has_hung = self.failures.last().is_some_and(|last| last.class.kind() == Kind::Hang);
+            if has_hung && is_timed && part.verb != Verb::Build {
+                self.stalled = Some(part);
+            }
+            let (more, took) = answer?;
             let ops = if bulk.verb == Verb::Add { part.count.min(more + 1) } else { part.count };
             (hits, self.ops) = (hits + more, self.ops + ops);
             timing += Timing { ops, nanoseconds: took };
             self.progress.inspect(|progress| _ = progress.fetch_add(ops, Relaxed));
-            let grows = start.elapsed() < PART_TIME && (is_timed || part.count < MOST_SPELT_OUT);
-            part = Bulk { first: part.end(), count: part.count << u32::from(grows), ..part };
+            let scale = PART_TIME.div_duration_f64(start.elapsed()).min(2.0);
+            let most = if is_timed { u64::MAX } else { MOST_SPELT_OUT };
+            let count = ((part.count as f64 * scale) as u64).clamp(LEAST_PART, most);
+            part = Bulk { first: part.end(), count, ..part };
         }
         Ok((hits, timing))
     }
@@ -234,9 +250,9 @@ fn spelt_out(driver: &mut dyn Driver, bulk: Bulk) -> Result<u64, Stop> {
     Ok(hits)
 }
 
-impl Judge for Counted<'_> {
+impl Counted<'_> {
     /// It leaves out an add that does not follow on from the held keys, and a remove of any but the oldest.
-    fn judge(&mut self, case: &Case) -> Result<Ruling> {
+    fn replay(&mut self, case: &Case) -> Result<Ruling> {
         let ended = self.open(case.setup).and_then(|()| {
             for op in case.ops() {
                 let Op::Bulk(bulk) = op else {
@@ -263,6 +279,19 @@ impl Judge for Counted<'_> {
             (_, failures) if !failures.is_empty() => Ok(Ruling::Fail(failures)),
             (Err(End::Declined), _) => Ok(Ruling::Declined),
             _ => Ok(Ruling::Pass),
+        }
+    }
+}
+
+impl Judge for Counted<'_> {
+    /// A hang counts only once one key has used up the limit by itself.
+    fn judge(&mut self, case: &Case) -> Result<Ruling> {
+        self.stalled = None;
+        loop {
+            let (before, ruling) = (self.stalled, self.replay(case)?);
+            if self.stalled == before || self.stalled.is_some_and(|part| part.count == 1) {
+                return Ok(ruling);
+            }
         }
     }
 

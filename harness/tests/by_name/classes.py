@@ -2,6 +2,7 @@
 
 import enum
 import hashlib
+import io
 import json
 import math
 from collections import Counter
@@ -227,6 +228,10 @@ class Complete(Plain):
         loaded._table.prints = Counter(dict(prints))
         loaded._table.load = sum(loaded._table.prints.values())
         return loaded
+
+    @classmethod
+    def parse(cls, data, error_rate=0.002):
+        return cls.read(io.BytesIO(data), error_rate)
 
 
 class MisleadingOps(Plain):

@@ -63,6 +63,17 @@ fn a_batch_that_is_slow_is_no_hang() {
 }
 
 #[test]
+fn a_bulk_op_is_a_hang_only_if_one_key_is() {
+    let sandbox = Sandbox::new();
+    let case = r#"{"format": 2, "capacity": 1000, "ops": [["bulk", "add", 0, 200]]}"#;
+    sandbox.write("case.json", case);
+    for (stalls, status) in [(r#"*'"add",0,200]'*"#, 0), (r#"*'"add",0,'*"#, 1)] {
+        sandbox.write("adapter.sh", relay(stalls, "sleep 600"));
+        sandbox.run("replay case.json --timeout 0.5 -- sh adapter.sh bloomcheck").exits(status);
+    }
+}
+
+#[test]
 fn an_op_on_the_whole_filter_gets_longer_in_a_fuller_one() {
     let sandbox = Sandbox::new();
     sandbox.write("adapter.sh", relay(r#"*'"reload"'*"#, "sleep 1"));

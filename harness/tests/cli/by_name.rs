@@ -153,6 +153,7 @@ fn a_finding_becomes_a_short_program_that_fails_only_on_the_faulty_class() {
         ("python3", "--python classes:ForgetsWhenFull", "RaisesItsOwn", "with suppress"),
         ("python3", "--python classes:MergesTooFew --bind merge=merge", "Complete", "other.add("),
         ("python3", "--python classes:SavesOneCopy --bind load=read", "Complete", "f.write("),
+        ("python3", "--python classes:SavesOneCopy --bind load=parse", "Complete", "getvalue()"),
         ("node", "--node ./classes.mjs:SavesOneCopy --bind load=fromJSON", "Plain", ".fromJSON("),
     ] {
         let sandbox = sandbox();

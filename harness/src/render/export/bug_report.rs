@@ -53,7 +53,10 @@ pub(crate) fn bug_report(file: &CaseFile, bound: &Bound) -> Result<String, Strin
     }
     match bound.run(&program)? {
         Some(said) if said.contains(complaint) => Ok(program),
-        _ => Err("its plain calls do not fail on this class as the finding did".into()),
+        said => Err(format!(
+            "its plain calls do not fail on this class as the finding did\n{}",
+            said.unwrap_or("they pass".into()).trim_end()
+        )),
     }
 }
 

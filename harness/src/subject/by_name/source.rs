@@ -63,12 +63,12 @@ impl Bound<'_> {
             calls.get(op).map(|call| json!(Vec::from_iter(writer.call(call, op).split(KEY))))
         };
         let each = calls.iter().map(|(&op, call)| {
-            (op.into(), json!({ "code": pieces(&writer, op), "on": call.on, "name": call.name }))
+            let (code, form) =
+                (pieces(&writer, op), FORMS.into_iter().find(|form| call.uses(form)));
+            (op.into(), json!({ "code": code, "on": call.on, "form": form, "name": call.name }))
         });
-        let forms = FORMS.into_iter().filter(|form| calls.values().any(|call| call.uses(form)));
         context.extend(object(json!({
             "calls": Map::from_iter(each), "add_to_other": pieces(&other, "add"),
-            "forms": Vec::from_iter(forms),
             "raises_when_full": writer.signal(full)["error"] != "",
             "raises_when_absent": writer.signal(absent)["error"] != "",
         })));
