@@ -1,7 +1,9 @@
+# Seen on pyprobables 0.7.1 CuckooFilter: held key "42c5fbd492f3f4c8" is reported absent after
+# `remove "e7abe28d566db3f5"`
 from probables import CuckooFilter
 
-cuckoo = CuckooFilter(10_000)
-cuckoo.add("0baa90e77f578650")
-cuckoo.add("a689803aa56fd829")
-cuckoo.remove("0baa90e77f578650")
-assert "a689803aa56fd829" in cuckoo, "removing one key loses another"
+f = CuckooFilter(4)
+f.add("42c5fbd492f3f4c8")
+f.add("e7abe28d566db3f5")
+f.remove("e7abe28d566db3f5")
+assert "42c5fbd492f3f4c8" in f, "a held key is reported absent"

@@ -1,7 +1,9 @@
+# Seen on pyprobables 0.7.1 QuotientFilter: held key "3d59f2e09b6477bb" is reported absent
+# after `remove "12ef1c396fc1c0d8"`
 from probables import QuotientFilter
 
-quotient = QuotientFilter(14)
-quotient.add("75da44929e27a696")
-quotient.add("e9e4a8a8b6ceb264")
-quotient.remove("e9e4a8a8b6ceb264")
-assert quotient.check("75da44929e27a696"), "removing one key loses another"
+f = QuotientFilter(3)
+f.add("12ef1c396fc1c0d8")
+f.add("3d59f2e09b6477bb")
+f.remove("12ef1c396fc1c0d8")
+assert "3d59f2e09b6477bb" in f, "a held key is reported absent"
