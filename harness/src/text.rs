@@ -19,6 +19,11 @@ pub(crate) fn one_line(text: &str) -> String {
     plain(text).replace('\n', "\\n")
 }
 
+/// Text to stand between double quotes. Unlike `{:?}`, this keeps the vowel signs of Hindi or Thai on their letters.
+pub(crate) fn escaped(text: &str) -> String {
+    text.escape_debug().to_string().replace("\\'", "'")
+}
+
 /// `1,234,567`.
 pub(crate) fn thousands(number: u64) -> String {
     match number {
@@ -49,7 +54,7 @@ pub(crate) fn those_that_apply<T: ToString>(
 
 #[cfg(test)]
 mod tests {
-    use super::percent;
+    use super::{escaped, percent};
 
     #[test]
     fn percentages_keep_about_three_digits() {
@@ -57,5 +62,11 @@ mod tests {
             [0.0, 1.0, 0.1, 0.01, 0.009_73, 0.000_01, 0.256].map(percent),
             ["0%", "100%", "10%", "1%", "0.973%", "0.001%", "25.6%"]
         );
+    }
+
+    #[test]
+    fn only_what_cannot_be_seen_is_escaped() {
+        assert_eq!(escaped("हिन्दी น้ำ it's"), "हिन्दी น้ำ it's");
+        assert_eq!(escaped("a\u{202e}\u{2069}\t\\'\""), r#"a\u{202e}\u{2069}\t\\'\""#);
     }
 }

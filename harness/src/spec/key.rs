@@ -1,5 +1,6 @@
 //! What is added, removed and looked up.
 
+use crate::text::escaped;
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::{Serialize, Serializer};
 use std::fmt;
@@ -53,13 +54,14 @@ impl Key {
         match self {
             Key::Item(item) => item.to_string(),
             Key::Text(text) => match text.char_indices().nth(40) {
-                None => format!("{text:?}"),
+                None => format!("\"{}\"", escaped(text)),
                 // Keys that are alike most often differ at the end.
                 Some(_) => {
                     let (start, end) =
                         (text.char_indices().nth(24), text.char_indices().nth_back(11));
                     let [start, end] = [start, end].map(|place| place.map_or(0, |(at, _)| at));
-                    format!("{:?}...{:?} ({} bytes)", &text[..start], &text[end..], text.len())
+                    let [start, end] = [&text[..start], &text[end..]].map(escaped);
+                    format!("\"{start}\"...\"{end}\" ({} bytes)", text.len())
                 }
             },
         }

@@ -4,7 +4,7 @@
 //! own isolates are escaped, here and by [`plain`].
 
 use crate::spec::{Key, Op};
-use crate::text::{plain, thousands};
+use crate::text::{escaped, plain, thousands};
 use foldhash::HashMap;
 
 /// In characters. A longer key shows its ends, and the place where it parts from the key most like it.
@@ -71,11 +71,6 @@ fn quoted(text: &str) -> String {
     format!("\u{2068}\"{text}\"\u{2069}")
 }
 
-/// Unlike `{:?}`, this keeps the vowel signs of Hindi or Thai on their letters.
-fn escaped(text: &str) -> String {
-    text.escape_debug().to_string().replace("\\'", "'")
-}
-
 /// `"abc…(100 more)…xyz"`.
 fn shortened(text: &str, differs_at: usize) -> String {
     let letters: Vec<_> = text.chars().enumerate().collect();
@@ -107,11 +102,5 @@ mod tests {
         let names = Names::of(&keys);
         let different: foldhash::HashSet<_> = keys.iter().map(|key| names.key(key)).collect();
         assert_eq!(different.len(), keys.len());
-    }
-
-    #[test]
-    fn only_what_cannot_be_seen_is_escaped() {
-        assert_eq!(escaped("हिन्दी น้ำ it's"), "हिन्दी น้ำ it's");
-        assert_eq!(escaped("a\u{202e}\u{2069}\t\\'\""), r#"a\u{202e}\u{2069}\t\\'\""#);
     }
 }
