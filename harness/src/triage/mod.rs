@@ -4,6 +4,7 @@
 
 mod ablation;
 mod advice;
+mod bulk;
 mod cause;
 mod counters;
 mod divergence;
@@ -15,9 +16,9 @@ pub(crate) use divergence::plainest_divergence;
 
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::judge::{Class, Counted, Failure, Held, Judge};
+use crate::judge::{Class, Failure, Held, Judge};
 use crate::shrink::{Effort, polish, trim, without_lookups};
-use crate::spec::{Bulk, Cause, Feature, Key, Kind, Op, Role, Size, Step, Verb};
+use crate::spec::{Cause, Feature, Key, Kind, Op, Role, Size, Verb};
 use crate::subject::{Pace, Subject};
 use ablation::Ablation;
 use cause::Culprit;
@@ -187,27 +188,9 @@ impl<'a> Triage<'a> {
         Ok(Examined::New(forms))
     }
 
-    /// Such a case is too long to run often, so it stays whole, and only its last add is put to the test.
+    /// Such a case is too long to run often, so it stays whole.
     fn examine_bulk_loss(&mut self, failure: &Failure) -> Result<Examined> {
-        let (mut counted, case) = (Counted::new(self.subject), &failure.case);
-        let _ = counted.judge(&case.prefix(case.length() - 1))?;
-        let accepted = |step: &Step| match &step.op {
-            Op::Bulk(bulk) if bulk.verb == Verb::Add && bulk.end() > counted.held.end => {
-                let count = counted.held.end.saturating_sub(bulk.first);
-                Op::Bulk(Bulk { count, ..**bulk }.into()).times(count.min(1) as u32)
-            }
-            _ => step.clone(),
-        };
-        let unrefused = case.with_steps(case.steps.iter().map(accepted));
-        let cause = match self.subject.hello.has(Verb::Build) {
-            true => Cause::Build,
-            _ if unrefused != *case
-                && counted.judge(&unrefused)?.find(Class::is_loss).is_none() =>
-            {
-                Cause::RefusedAdd
-            }
-            _ => Cause::Unknown,
-        };
+        let cause = bulk::cause(self.subject, &failure.case)?;
         let fault = Fault { failure: failure.clone(), cause: Some(cause), culprit: None };
         Ok(if self.has_reported_cause(cause) { Examined::Same } else { Examined::New(vec![fault]) })
     }

@@ -1,0 +1,97 @@
+//! Why a key was lost in a case whose keys come from a counter. Only a refusal is put to the test.
+
+use crate::error::Result;
+use crate::judge::{Class, Counted, Judge};
+use crate::spec::{Bulk, Case, Cause, Op, Step, Verb};
+use crate::subject::Subject;
+
+/// An unseeded filter may refuse sooner on the next run, but hardly ever this many times in a row.
+const MOST_RUNS: usize = 8;
+
+pub(super) fn cause(subject: &Subject, case: &Case) -> Result<Cause> {
+    if subject.hello.has(Verb::Build) {
+        return Ok(Cause::Build);
+    }
+    let (mut counted, mut tried) = (Counted::new(subject), case.clone());
+    for _ in 0..MOST_RUNS {
+        let loses = counted.judge(&tried)?.find(Class::is_loss).is_some();
+        let accepted = with_adds_before(counted.held.end, &tried);
+        if accepted == tried {
+            return Ok(if loses || tried == *case { Cause::Unknown } else { Cause::RefusedAdd });
+        }
+        tried = accepted;
+    }
+    Ok(Cause::Unknown)
+}
+
+fn with_adds_before(end: u64, case: &Case) -> Case {
+    let cut = |step: &Step| match &step.op {
+        Op::Bulk(bulk) if bulk.verb == Verb::Add && bulk.end() > end => {
+            let count = end.saturating_sub(bulk.first);
+            Op::Bulk(Bulk { count, ..**bulk }.into()).times(count.min(1) as u32)
+        }
+        _ => step.clone(),
+    };
+    case.with_steps(case.steps.iter().map(cut))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spec::{Setup, Size};
+    use bloomcheck_oracle::{Filter, Params, Sizing};
+    use std::cell::Cell;
+
+    thread_local!(static MADE: Cell<usize> = const { Cell::new(0) });
+
+    /// The first three each have less room than the last. It drops a key when it refuses one, or
+    /// when it is given its `DROPS_AT`th.
+    struct Unseeded<const DROPS_AT: usize> {
+        keys: Vec<u64>,
+        adds: usize,
+        room: usize,
+    }
+
+    impl<const DROPS_AT: usize> Filter for Unseeded<DROPS_AT> {
+        type Key = u64;
+        const SIZING: Sizing = Sizing::Capacity;
+
+        fn new(_: &Params) -> Option<Self> {
+            let room = 12 - MADE.replace(MADE.get() + 1).min(2);
+            Some(Self { keys: Vec::new(), adds: 0, room })
+        }
+
+        fn add(&mut self, key: &u64) -> bool {
+            self.adds += 1;
+            if self.adds > self.room || self.adds == DROPS_AT {
+                self.keys.pop();
+            }
+            self.keys.push(*key);
+            self.adds <= self.room
+        }
+
+        fn remove(&mut self, _: &u64) -> Option<bool> {
+            None
+        }
+
+        fn has(&mut self, key: &u64) -> bool {
+            self.keys.contains(key)
+        }
+    }
+
+    fn cause_in<F: Filter + 'static>() -> Cause {
+        let op = |verb| Op::Bulk(Bulk { verb, first: 0, count: 20 }.into()).times(1);
+        let setup = Setup::black_box(Size::Capacity { capacity: 10 }, 0);
+        cause(&Subject::of::<F>(), &Case::new(setup, [Verb::Add, Verb::Has].map(op))).unwrap()
+    }
+
+    #[test]
+    fn a_refusal_is_the_cause_though_it_comes_sooner_on_the_next_run() {
+        assert_eq!(cause_in::<Unseeded<0>>(), Cause::RefusedAdd);
+    }
+
+    #[test]
+    fn a_refusal_is_not_the_cause_of_a_loss_that_comes_before_it() {
+        assert_eq!(cause_in::<Unseeded<5>>(), Cause::Unknown);
+    }
+}
