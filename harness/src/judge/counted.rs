@@ -303,3 +303,6 @@ impl Judge for Counted<'_> {
         &mut *self.driver
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -133,3 +133,6 @@ fn wrong_counter(
         format!("did not {raise} a counter that stood at {before}")
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -48,3 +48,14 @@ pub(super) fn run(driver: &mut dyn Driver, steps: &[Step], see: &mut See) -> Res
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Overlap;
+
+    #[test]
+    fn overlap_takes_three_proofs_and_a_tenth_of_a_few_runs_or_a_quarter_of_many() {
+        let least = |runs| (0..).find(|&overlapped| Overlap { runs, overlapped }.is_established());
+        assert_eq!([3, 40, 49, 50, 100].map(least), [3, 4, 5, 13, 25].map(Some));
+    }
+}

@@ -107,3 +107,11 @@ fn a_step_runs_as_far_as_it_is_fair_and_a_halt_is_a_failure() {
     assert_eq!((held.refused(), held.left_out()), (&[2][..], 2));
     assert!(held.play([Op::Add("boom".into()).times(1)]).is_err() && held.has_failed());
 }
+
+#[test]
+fn a_search_can_tell_as_soon_as_a_key_is_lost() {
+    let subject = Subject::of::<Quirky>();
+    let mut held = Held::new(&subject);
+    let Case { setup, steps } = case(4, "add lost, has lost");
+    assert!(held.open(setup).is_ok() && held.play(steps).is_ok() && held.has_lost_a_key());
+}
