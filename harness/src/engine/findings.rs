@@ -202,3 +202,6 @@ impl<'a> Findings<'a> {
         needs
     }
 }
+
+#[cfg(test)]
+mod tests;
