@@ -18,6 +18,8 @@ pub(crate) struct Settings {
     pub shard: Shard,
     /// Stops at the first finding that is not known.
     pub fail_fast: bool,
+    /// The line for rates, as a multiple of the promise. `None` is the default for each size.
+    pub tolerance: Option<f64>,
     pub out: Option<PathBuf>,
     pub known_failures: Option<PathBuf>,
     pub progress: Arc<Progress>,
@@ -32,6 +34,7 @@ impl Default for Settings {
             time: None,
             shard: Shard { index: 0, count: 1 },
             fail_fast: false,
+            tolerance: None,
             out: Some(DEFAULT_OUT.into()),
             known_failures: None,
             progress: Arc::default(),
