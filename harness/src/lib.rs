@@ -113,6 +113,4 @@ pub use jobs::replay::{Replay, replay};
 pub use judge::Rate;
 pub use spec::{Cause, Kind};
 pub use store::{Damaged, Finding, Profile, Report, Verdict, WhenFull};
-#[cfg(feature = "adapter")]
-pub use subject::Adapter;
 pub use subject::serve;

@@ -97,8 +97,6 @@ impl Check {
         self.run_on(&Subject::of::<F>())
     }
 
-    super::run_adapter_method!();
-
     pub(crate) fn run_on(&self, subject: &Subject) -> Result<Report> {
         let Check { settings, bounds } = self;
         bounds.validate()?;

@@ -11,18 +11,3 @@ pub(crate) mod fuzz;
 pub(crate) mod measure;
 pub(crate) mod prove;
 pub(crate) mod replay;
-
-/// The `run_adapter` method of a job whose `run_on` takes any subject.
-macro_rules! run_adapter_method {
-    () => {
-        /// The same, on a filter in another process.
-        ///
-        /// # Errors
-        /// As for `run`, and if the adapter does not start or breaks the protocol.
-        #[cfg(feature = "adapter")]
-        pub fn run_adapter(&self, adapter: &crate::subject::Adapter) -> Result<Report> {
-            self.run_on(&adapter.start()?)
-        }
-    };
-}
-use run_adapter_method;

@@ -62,8 +62,6 @@ impl Replay {
         self.run_on(&Subject::of::<F>())
     }
 
-    super::run_adapter_method!();
-
     pub(super) fn run_on(&self, subject: &Subject) -> Result<Report> {
         Ok(self.run_each(subject)?.0)
     }

@@ -1,6 +1,6 @@
 //! The filter under test: a Rust type in this process, or an adapter in another.
 
-#[cfg(feature = "adapter")]
+#[cfg(feature = "cli")]
 mod adapter;
 #[cfg(feature = "cli")]
 pub(crate) mod builtins;
@@ -16,10 +16,8 @@ pub(crate) mod redis;
 mod serve;
 pub(crate) mod wire;
 
-#[cfg(feature = "adapter")]
-pub use adapter::Adapter;
 #[cfg(feature = "cli")]
-pub(crate) use adapter::Limits;
+pub(crate) use adapter::{Adapter, Limits};
 pub(crate) use driver::{Counters, Driver, Pace, See, Stop, Watch};
 pub(crate) use halt::Halt;
 pub(crate) use panics::catch as catch_panic;

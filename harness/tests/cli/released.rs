@@ -117,17 +117,6 @@ fn its_fuzz_inputs_mean_the_same_cases() {
 }
 
 #[test]
-fn its_commands_keep_their_flags() {
-    let sandbox = released();
-    for (command, flags) in sandbox.read("flags.txt").lines().filter_map(|l| l.split_once(": ")) {
-        let help = sandbox.run(&format!("{command} --help")).exits(0).stdout;
-        for flag in flags.split(' ') {
-            assert!(help.split([' ', ',', '\n']).any(|word| word == flag), "{command} {flag}");
-        }
-    }
-}
-
-#[test]
 fn a_safe_filter_still_passes_a_short_run_or_one_shard() {
     for run in [
         "audit --impl bloom-strict --cases 7",

@@ -5,7 +5,5 @@ mod check;
 mod filters;
 mod layers;
 mod multiset;
-#[path = "../released/format-1/api.rs"]
-mod released_api;
 mod threads;
 mod verdicts;

@@ -69,7 +69,6 @@ struct TestArgs {
 enum Form {
     Rust,
     Python,
-    #[value(alias = "node")]
     Javascript,
     Seeds,
 }

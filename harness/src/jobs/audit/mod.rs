@@ -72,8 +72,6 @@ impl Audit {
         self.run_on(&Subject::of::<F>())
     }
 
-    super::run_adapter_method!();
-
     pub(crate) fn run_on(&self, subject: &Subject) -> Result<Report> {
         let (extent, cases) = match (self.settings.cases, self.settings.time) {
             (Some(0), _) => (Extent::ProfileAlone, None),

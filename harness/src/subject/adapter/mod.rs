@@ -1,6 +1,5 @@
 //! A subject in another process, which speaks the adapter protocol.
 
-#[cfg(feature = "cli")]
 pub(super) mod conversation;
 mod family;
 mod log;
@@ -27,7 +26,7 @@ const BUSY_AT_START: u32 = 30;
 ///
 /// Unlike a [`Filter`](crate::Filter) in this process, it can be found to hang or to exhaust memory.
 #[derive(Clone, Debug)]
-pub struct Adapter {
+pub(crate) struct Adapter {
     pub(crate) command: Vec<OsString>,
     pub(crate) limits: Limits,
     /// It only passes ops on to a server, which this variable of its environment names. It keeps
@@ -62,18 +61,6 @@ impl Adapter {
     pub fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Adapter {
         let command = command.into_iter().map(Into::into).collect();
         Adapter { command, limits: Limits::DEFAULT, relay: None }
-    }
-
-    /// The processor time, or time spent blocked, after which one op is a hang. The default is 5 s.
-    #[must_use]
-    pub fn timeout(self, time: Duration) -> Adapter {
-        Adapter { limits: Limits { time, ..self.limits }, ..self }
-    }
-
-    /// The resident memory, in MiB, past which it is stopped. The default is 1,024.
-    #[must_use]
-    pub fn max_memory(self, memory_mib: u64) -> Adapter {
-        Adapter { limits: Limits { memory_mib, ..self.limits }, ..self }
     }
 
     /// Starts it and asks what it is. Its processes end when the subject is dropped.
