@@ -17,6 +17,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use watchdog::Patience;
 
+/// An error answer with these words is no crash. The adapter cannot tell what its library meant,
+/// and the rest of the message says why.
+pub(super) const NO_VERDICT: &str = "bloomcheck has no verdict: ";
 /// However short the limit on an op, an adapter may be idle for this long while it starts.
 const IDLE_AT_START: Duration = Duration::from_secs(10);
 /// The command may be one that compiles first, so a busy start gets this many times as long.

@@ -2,9 +2,9 @@
 
 mod whole;
 
-use super::Pool;
 use super::process::Process;
 use super::watchdog::Patience;
+use super::{NO_VERDICT, Pool};
 use crate::spec::{Bulk, Gives, Kind, MAX_M, Op, Outcome, Setup, Size, Step, Verb, push_step};
 use crate::subject::driver::as_counters;
 use crate::subject::wire::{Answer, Batch};
@@ -126,7 +126,10 @@ impl Remote {
     /// For an answer that is not the result that was asked for.
     fn unexpected(&mut self, answer: Answer, op: &str) -> Stop {
         match answer {
-            Answer::Error(message) => Stop::Halt(Halt::crash(message)),
+            Answer::Error(message) => match message.split_once(NO_VERDICT) {
+                Some((_, cause)) => Stop::Error(crate::error::Error::Subject(cause.into())),
+                None => Stop::Halt(Halt::crash(message)),
+            },
             Answer::Outcome(outcome) => {
                 self.broken(&format!("{} is no answer to `{op}`", outcome.json()))
             }
