@@ -4,7 +4,7 @@
 use super::{Class, Detail, End, Failure, Judge, LEAST_SAMPLE, Play, Rate, Ruling, refusal};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
-use crate::spec::{Bulk, Case, Hello, Key, Kind, Op, Outcome, Role, Setup, Size, Verb};
+use crate::spec::{Bulk, Case, Hello, Key, Op, Outcome, Role, Setup, Size, Verb};
 use crate::subject::{Driver, Stop, Subject, Watch};
 use crate::text::thousands;
 use std::ops::{ControlFlow, Range};
@@ -15,8 +15,6 @@ use std::time::{Duration, Instant};
 const PART_TIME: Duration = Duration::from_millis(40);
 const FIRST_PART: u64 = 256;
 const LEAST_PART: u64 = 16;
-/// A part that gives no answer in time may only be slow, so a replay cuts it into this many.
-const NARROWING: u64 = 256;
 /// An adapter without `bulk` is sent its keys, and at most this many at a time.
 const MOST_SPELT_OUT: u64 = 1 << 16;
 
@@ -35,8 +33,6 @@ pub(crate) struct Counted<'a> {
     /// The lookups of new keys since the last change, and how many said yes.
     sample: Option<(Bulk, u64)>,
     is_overloaded: bool,
-    /// The last part that gave no answer in time.
-    stalled: Option<Bulk>,
     pub failures: Vec<Failure>,
 }
 
@@ -63,7 +59,6 @@ impl<'a> Counted<'a> {
             first_new,
             sample,
             is_overloaded,
-            stalled: None,
             failures,
         }
     }
@@ -201,18 +196,11 @@ impl<'a> Counted<'a> {
                 return Err(End::Error(Error::Interrupted));
             }
             part.count = part.count.min(bulk.end() - part.first);
-            let stalled = self.stalled.filter(|it| it.verb == part.verb && it.first < part.end());
-            part.count =
-                stalled.map_or(part.count, |it| part.count.min(it.count.div_ceil(NARROWING)));
             let (so_far, start) = (Bulk { count: part.end() - bulk.first, ..bulk }, Instant::now());
             let answer = self.guarded(Op::Bulk(so_far.into()), |driver| match is_timed {
                 true => driver.bulk(part).map(|(hits, took)| (hits, Some(took))),
                 false => spelt_out(driver, part).map(|hits| (hits, None)),
             });
-            let has_hung = self.failures.last().is_some_and(|last| last.class.kind() == Kind::Hang);
-            if has_hung && is_timed && part.verb != Verb::Build {
-                self.stalled = Some(part);
-            }
             let (more, took) = answer?;
             let ops = if bulk.verb == Verb::Add { part.count.min(more + 1) } else { part.count };
             (hits, self.ops) = (hits + more, self.ops + ops);
@@ -284,15 +272,8 @@ impl Counted<'_> {
 }
 
 impl Judge for Counted<'_> {
-    /// A hang counts only once one key has used up the limit by itself.
     fn judge(&mut self, case: &Case) -> Result<Ruling> {
-        self.stalled = None;
-        loop {
-            let (before, ruling) = (self.stalled, self.replay(case)?);
-            if self.stalled == before || self.stalled.is_some_and(|part| part.count == 1) {
-                return Ok(ruling);
-            }
-        }
+        self.replay(case)
     }
 
     fn ops(&self) -> u64 {

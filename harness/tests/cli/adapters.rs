@@ -63,14 +63,13 @@ fn a_batch_that_is_slow_is_no_hang() {
 }
 
 #[test]
-fn a_bulk_op_is_a_hang_only_if_one_key_is() {
+fn a_bulk_op_that_hangs_is_traced_to_one_key() {
     let sandbox = Sandbox::new();
     let case = r#"{"format": 2, "capacity": 1000, "ops": [["bulk", "add", 0, 200]]}"#;
     sandbox.write("case.json", case);
-    for (stalls, status) in [(r#"*'"add",0,200]'*"#, 0), (r#"*'"add",0,'*"#, 1)] {
-        sandbox.write("adapter.sh", relay(stalls, "sleep 600"));
-        sandbox.run("replay case.json --timeout 0.5 -- sh adapter.sh bloomcheck").exits(status);
-    }
+    sandbox.write("adapter.sh", relay(r#"*'"add",0,'*"#, "echo \"$line\" >last; sleep 600"));
+    sandbox.run("replay case.json --timeout 0.5 -- sh adapter.sh bloomcheck").exits(1);
+    assert_eq!(sandbox.read("last").trim(), r#"[["bulk","add",0,1]]"#);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod corpus;
 mod eval;
 mod export;
 mod families;
+mod halts;
 mod interpreted;
 mod lab;
 mod prove;

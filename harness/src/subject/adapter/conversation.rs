@@ -1,7 +1,6 @@
 //! A process that is watched as an adapter is, but is sent lines that are no part of the protocol.
 
-use super::process::Process;
-use super::watchdog::Patience;
+use super::process::{Patience, Process};
 use super::{Adapter, BUSY_AT_START, IDLE_AT_START, Limits};
 use crate::subject::Stop;
 

@@ -1,30 +1,14 @@
-//! An adapter and whatever it starts: they are measured together, and end together.
+//! An adapter and whatever it starts: they end together.
 
 use super::Adapter;
 use std::io;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::time::Duration;
-use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
-
-/// A process closes its pipes a moment before it can be seen to have ended.
-const MILLISECONDS_TO_EXIT: u32 = 2000;
 
 pub(super) struct Family {
     child: Child,
     /// Leads the adapter's process group, and kills it when its own input closes. The system
     /// closes that however this process ends, even by SIGKILL.
     guard: Option<Child>,
-    system: System,
-    /// The adapter first. A wrapper such as `npx` or a shell script runs the filter in a child.
-    members: Vec<Pid>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Usage {
-    pub cpu: Duration,
-    pub memory: u64,
-    /// Some process is known to want a processor or the disk, and may be waiting for its turn.
-    pub runnable: bool,
 }
 
 impl Family {
@@ -41,68 +25,22 @@ impl Family {
         else {
             unreachable!("all three are piped")
         };
-        let members = vec![Pid::from_u32(child.id())];
-        Ok((Family { child, guard, system: System::new(), members }, input, output, log))
+        Ok((Family { child, guard }, input, output, log))
     }
 
-    /// Reads the whole process table, so it is too slow for every batch.
-    pub fn find_descendants(&mut self) {
-        let wanted = ProcessRefreshKind::nothing().without_tasks();
-        self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
-        self.members.truncate(1);
-        let mut next = 0;
-        while let Some(&parent) = self.members.get(next) {
-            let children = self.system.processes().values().filter(|p| p.parent() == Some(parent));
-            self.members.extend(children.map(|process| process.pid()));
-            next += 1;
-        }
-    }
-
-    pub fn usage(&mut self) -> Usage {
-        let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
-        self.system.refresh_processes_specifics(
-            ProcessesToUpdate::Some(&self.members),
-            true,
-            wanted,
-        );
-        let members = self.members.iter().filter_map(|pid| self.system.process(*pid));
-        members.fold(Usage::default(), |sum, process| Usage {
-            cpu: sum.cpu + Duration::from_millis(process.accumulated_cpu_time()),
-            memory: sum.memory + process.memory(),
-            // macOS and Windows say that a process runs even while it is blocked.
-            runnable: sum.runnable
-                || cfg!(target_os = "linux")
-                    && matches!(
-                        process.status(),
-                        ProcessStatus::Run | ProcessStatus::UninterruptibleDiskSleep
-                    ),
-        })
-    }
-
-    pub fn has_exited(&mut self) -> bool {
-        self.child.try_wait().is_ok_and(|status| status.is_some())
+    pub fn id(&self) -> u32 {
+        self.child.id()
     }
 
     /// `None` if the adapter runs on.
     pub fn exit_status(&mut self) -> Option<ExitStatus> {
-        (0..MILLISECONDS_TO_EXIT).find_map(|waited| {
-            std::thread::sleep(Duration::from_millis(waited.min(1).into()));
-            self.child.try_wait().ok()?
-        })
+        self.child.try_wait().ok()?
     }
 
     /// Failure here means that a process has gone already.
     pub fn kill(&mut self) {
-        match &mut self.guard {
-            // Waiting closes its input first.
-            Some(guard) => _ = guard.wait(),
-            None => {
-                self.find_descendants();
-                self.members[1..]
-                    .iter()
-                    .for_each(|pid| _ = self.system.process(*pid).map(|p| p.kill()));
-            }
-        }
+        // Waiting closes its input first.
+        _ = self.guard.as_mut().map(Child::wait);
         _ = self.child.kill();
     }
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 const KEPT_BYTES: usize = 1 << 20;
 const SHOWN_BYTES: usize = 2000;
 /// A process that has left the adapter's group may keep the pipe open.
-const WAIT_FOR_THE_END: Duration = Duration::from_millis(500);
+const WAIT_FOR_THE_END: Duration = Duration::from_millis(250);
 
 pub(super) struct Log {
     tail: Arc<Mutex<Tail>>,

@@ -1,21 +1,21 @@
 //! A subject in another process, which speaks the adapter protocol.
 
+mod clock;
 pub(super) mod conversation;
 mod family;
 mod log;
+mod pipes;
 mod process;
 mod remote;
-mod watchdog;
+mod usage;
 
 use super::{Stop, Subject};
 use crate::error::{Error, Result};
 use crate::spec::{Hello, PROTOCOL};
-use process::Process;
+use process::{Patience, Process};
 use std::ffi::OsString;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use watchdog::Patience;
 
 /// An error answer with these words is no crash. The adapter cannot tell what its library meant,
 /// and the rest of the message says why.
@@ -75,7 +75,7 @@ impl Adapter {
             hello.name = words.join(" ");
         }
         let idle = Mutex::new(vec![process]);
-        let pool = Arc::new(Pool { adapter: self.clone(), idle, has_hung: false.into() });
+        let pool = Arc::new(Pool { adapter: self.clone(), idle, timings: Default::default() });
         Ok(Subject {
             hello,
             args: self.limits.flags().chain(["--".into()]).chain(words).collect(),
@@ -102,7 +102,7 @@ impl Adapter {
             };
         let (what, cause) = match serde_json::from_slice::<[Hello; 1]>(&line) {
             Ok([hello]) if hello.protocol == PROTOCOL => {
-                process.find_descendants();
+                process.mark_started();
                 return Ok((process, hello));
             }
             Ok(_) => ("speaks another protocol", format!("this is version {PROTOCOL}")),
@@ -116,8 +116,7 @@ impl Adapter {
 struct Pool {
     adapter: Adapter,
     idle: Mutex<Vec<Process>>,
-    /// One op has used the full time limit. Waiting that long again would tell nothing new.
-    has_hung: AtomicBool,
+    timings: remote::Timings,
 }
 
 impl Pool {

@@ -1,30 +1,36 @@
-//! Drives an adapter in batches, and traces a process's death to the op that caused it.
+//! Drives an adapter in batches.
 
+mod history;
+mod limits;
+mod trace;
 mod whole;
 
-use super::process::Process;
-use super::watchdog::Patience;
+pub(super) use limits::Timings;
+
+use super::process::{Process, Trouble};
 use super::{NO_VERDICT, Pool};
-use crate::spec::{Bulk, Gives, Kind, MAX_M, Op, Outcome, Setup, Size, Step, Verb, push_step};
+use crate::error::Error;
+use crate::spec::{Bulk, Gives, MAX_M, Op, Outcome, Setup, Size, Step, Verb};
 use crate::subject::driver::as_counters;
 use crate::subject::wire::{Answer, Batch};
 use crate::subject::{Counters, Driver, Halt, Pace, See, Stop, Watch};
+use history::History;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
+use trace::FirstRun;
 
 const MAX_BATCH: usize = 8192;
+/// Batches are sized to take about this long, or this share of the time limit if that is less.
+const BATCH_TIME: Duration = Duration::from_millis(200);
+const BATCHES_TO_A_LIMIT: u32 = 5;
+/// The ops that give numbers are sent this many at a time.
+const READ_BATCH: usize = 256;
 /// A longer case goes in batches even where it is expected to end the process.
 const STEPWISE_OPS: u64 = 300;
-/// An op on the whole filter gets the limit again for each so many earlier ops, up to so many times.
-const EXTRA_LIMITS: (usize, usize) = (1000, 20);
-/// After the first hang, an op in the search gets this share of the limit. Findings get all of it.
-const HURRIED_SHARE: u32 = 25;
-/// A batch that takes this long is only a suspicion. One op must use up the limit by itself.
-const BATCH_PATIENCE: Duration = Duration::from_millis(1500);
-/// A filter for more keys than this gets the time limit again for each so many, and so many bytes for each key.
-const LARGE: (usize, u64) = (1 << 20, 256);
+/// A process that has taken this share of its room under the cap on memory gets no further filter,
+/// so that the garbage of earlier filters is not held against the next.
+const TOO_FULL_TO_REUSE: f64 = 0.5;
 
 pub(super) struct Remote {
     pool: Arc<Pool>,
@@ -35,13 +41,13 @@ pub(super) struct Remote {
     wants_new_process: bool,
     pace: Pace,
     setup: Option<Setup>,
-    /// The ops since `open` and their results, to bring a fresh process to the same state.
-    history: Vec<Step>,
-    outcomes: Vec<Outcome>,
-    /// How long those ops took.
-    spent: Duration,
+    history: History,
     /// The last answer, to show if it turns out to be wrong.
     line: Vec<u8>,
+    /// It is there if this driver runs another's ops again, to trace a halt.
+    first_run: Option<FirstRun>,
+    /// It is on its way to the state in which the other halted.
+    is_catching_up: bool,
 }
 
 /// An op, and the index of its step.
@@ -61,61 +67,66 @@ impl Remote {
             wants_new_process: false,
             pace: Pace::Batches,
             setup: None,
-            history: vec![],
-            outcomes: vec![],
-            spent: Duration::ZERO,
+            history: History::default(),
             line: vec![],
+            first_run: None,
+            is_catching_up: false,
         }
     }
 
-    fn process(&mut self) -> Result<&mut Process, Stop> {
+    fn process(&mut self) -> Result<&mut Process, Error> {
         if self.process.is_none() {
-            let idle = self.pool.idle().pop_if(|_| !std::mem::take(&mut self.wants_new_process));
+            let wants_new = std::mem::take(&mut self.wants_new_process);
+            let idle = if wants_new { None } else { self.pool.idle().pop() };
             self.process =
                 Some(idle.map_or_else(|| self.pool.adapter.launch().map(|new| new.0), Ok)?);
         }
         Ok(self.process.as_mut().expect("it has just been set"))
     }
 
-    /// Once one hang has been waited out, the search spends little time on the next.
-    fn is_hurried(&self) -> bool {
-        self.pace != Pace::Confirming && self.pool.has_hung.load(Relaxed)
+    /// Sends the batch, and waits for its answer, which is left in `line`.
+    fn exchange(&mut self, batch: Batch, limit: Duration) -> Result<(), Trouble> {
+        if self.first_run.as_ref().is_some_and(FirstRun::calls_it_off) {
+            return Err(Error::Interrupted.into());
+        }
+        let (patience, answer_bytes) = (self.patience(limit), batch.answer_bytes);
+        let (process, start) = (self.process()?, Instant::now());
+        let sent = process.send(batch.into_line(), answer_bytes);
+        let answered = sent.map_err(Trouble::Error).and_then(|()| process.receive(patience));
+        self.history.spent += if answered.is_ok() { start.elapsed() } else { Duration::ZERO };
+        self.line = answered?;
+        Ok(())
     }
 
-    /// A filter that grows may do all of its earlier work again in one op, which is no hang.
-    fn allowance(&self) -> Duration {
-        if self.is_hurried() { Duration::ZERO } else { self.spent * 2 }
-    }
-
-    fn op_limit(&self) -> Duration {
-        self.pool.adapter.limits.time / if self.is_hurried() { HURRIED_SHARE } else { 1 }
-    }
-
-    /// A reload, merge or compaction works through every key, so a fuller filter gets longer.
-    fn limit_for(&self, op: &Op) -> Duration {
-        let takes_every_key = op.key().is_none() && !self.is_hurried();
-        let keys = self.outcomes.len() + op.keys().len();
-        let extra = if takes_every_key { keys / EXTRA_LIMITS.0 } else { 0 };
-        self.op_limit().saturating_mul(1 + extra.min(EXTRA_LIMITS.1) as u32)
-    }
-
-    /// One answer for each op. A halt here means that the process has gone.
-    fn send(&mut self, batch: Batch, limit: Duration) -> Result<Vec<Answer>, Stop> {
-        let (count, answer_bytes) = (batch.count, batch.answer_bytes);
-        let millions = self.setup.map_or(0, |setup| setup.size.capacity() / LARGE.0);
-        let (limit, start) =
-            (limit.saturating_mul(1 + millions as u32) + self.allowance(), Instant::now());
-        let memory_mib =
-            self.pool.adapter.limits.memory_mib.saturating_add(millions as u64 * LARGE.1);
-        let patience = Patience { busy: limit, idle: limit, memory_mib };
-        let answered = self.process()?.exchange(&batch.into_line(), answer_bytes, patience);
-        self.line = answered.inspect_err(|_| self.process = None)?;
-        self.spent += start.elapsed();
+    /// The answers in `line`, of which there must be one for each op.
+    fn parse(&mut self, count: usize) -> Result<Vec<Answer>, Stop> {
         match serde_json::from_slice::<Vec<Answer>>(&self.line) {
             Ok(answers) if answers.len() == count => Ok(answers),
             Ok(answers) => Err(self.broken(&format!("{} results for {count} ops", answers.len()))),
             Err(cause) => Err(self.broken(&cause.to_string())),
         }
+    }
+
+    /// Ends the process, for trouble that needs no tracing.
+    fn give_up(&mut self, trouble: Trouble) -> Stop {
+        self.process = None;
+        trouble.into()
+    }
+
+    /// Sends a batch that stands for one op, so a halt is that op's.
+    fn send_one(&mut self, batch: Batch, verb: Verb, limit: Duration) -> Result<Vec<Answer>, Stop> {
+        let count = batch.count;
+        if let Err(trouble) = self.exchange(batch, limit) {
+            if matches!(trouble, Trouble::Overdue(_)) {
+                self.pool.timings.note_hang(verb);
+            }
+            return Err(self.give_up(trouble));
+        }
+        let took = self.process()?.time_used();
+        if !took.is_zero() {
+            self.pool.timings.note_answer(verb, took);
+        }
+        self.parse(count)
     }
 
     fn broken(&mut self, cause: &str) -> Stop {
@@ -127,7 +138,7 @@ impl Remote {
     fn unexpected(&mut self, answer: Answer, op: &str) -> Stop {
         match answer {
             Answer::Error(message) => match message.split_once(NO_VERDICT) {
-                Some((_, cause)) => Stop::Error(crate::error::Error::Subject(cause.into())),
+                Some((_, cause)) => Stop::Error(Error::Subject(cause.into())),
                 None => Stop::Halt(Halt::crash(message)),
             },
             Answer::Outcome(outcome) => {
@@ -177,7 +188,7 @@ impl Remote {
                 break;
             }
             batch.op(op, self.most_counters());
-            if watch.sweeps_after((self.outcomes.len() + taken.len()) as u64) {
+            if watch.sweeps_after(self.history.length() + taken.len() as u64) {
                 batch.op(&Op::new(Verb::Counters, &[]), self.most_counters());
             }
         }
@@ -200,9 +211,8 @@ impl Remote {
                 (Answer::Outcome(outcome), Gives::OneOf(all)) if all.contains(&outcome) => outcome,
                 (other, _) => self.numbers(other, op.verb()).map(|_| Outcome::Done)?,
             };
-            push_step(&mut self.history, op.clone().times(1));
-            self.outcomes.push(outcome);
-            let flow = match watch.sweeps_after(self.outcomes.len() as u64) && !is_round_trip(op) {
+            self.history.push(op.clone(), outcome);
+            let flow = match watch.sweeps_after(self.history.length()) && !is_round_trip(op) {
                 true => see(
                     index,
                     outcome,
@@ -224,24 +234,50 @@ impl Remote {
         see: &mut See,
     ) -> Result<ControlFlow<()>, Stop> {
         let (batch, taken) = self.fill(&mut [op].into_iter(), 1, watch);
-        let answers = self.send_one(batch, self.limit_for(op.1))?;
+        let answers = self.send_one(batch, op.1.verb(), self.limit_for(op.1))?;
         self.deliver(&taken, answers, watch, see)
     }
 
-    /// For a batch of one op, whose hang is more than a suspicion.
-    fn send_one(&mut self, batch: Batch, limit: Duration) -> Result<Vec<Answer>, Stop> {
-        self.send(batch, limit).inspect_err(|stop| {
-            if matches!(stop, Stop::Halt(halt) if halt.kind == Kind::Hang) {
-                self.pool.has_hung.store(true, Relaxed);
+    fn run_batch(
+        &mut self,
+        batch: Batch,
+        ops: &[Placed],
+        watch: Watch,
+        see: &mut See,
+    ) -> Result<ControlFlow<()>, Stop> {
+        let suspicious_time = self.suspicious_time(ops.iter().map(|(_, op)| op.verb()));
+        let (count, start) = (batch.count, Instant::now());
+        match self.exchange(batch, suspicious_time) {
+            Ok(()) => {
+                self.resize_batches(ops.len(), start.elapsed());
+                let answers = self.parse(count)?;
+                self.deliver(ops, answers, watch, see)
             }
-        })
+            Err(trouble) if self.is_catching_up => Err(self.give_up(trouble)),
+            Err(trouble) => self.trace(trouble, count, ops, watch, see),
+        }
+    }
+
+    /// Makes the next batch larger or smaller, since one of this many ops took this long.
+    fn resize_batches(&mut self, ops: usize, took: Duration) {
+        let aim = BATCH_TIME.min(self.pool.adapter.limits.time / BATCHES_TO_A_LIMIT);
+        let Some(Process { batch, .. }) = &mut self.process else { return };
+        if took < aim / 2 && ops == *batch {
+            *batch = MAX_BATCH.min(ops * 2);
+        } else if took > aim * 2 {
+            *batch = (ops / 2).max(2);
+        }
     }
 
     /// The start of a batch that replaces the filter with an empty one.
-    fn renewal(&self) -> Batch {
+    fn renewal(&mut self) -> Result<Batch, Error> {
+        let memory_mib = self.memory_mib();
+        while self.process()?.fullness(memory_mib) > TOO_FULL_TO_REUSE {
+            self.process = None;
+        }
         let mut batch = Batch::default();
         batch.open(&self.setup.expect("the filter is open"));
-        batch
+        Ok(batch)
     }
 
     fn is_renewed(&mut self, answer: Answer) -> Result<bool, Stop> {
@@ -251,48 +287,14 @@ impl Remote {
             other => Err(self.unexpected(other, "new")),
         }
     }
-
-    /// The process died during these ops. Brings a fresh one to where they began, and goes op by op.
-    fn trace(
-        &mut self,
-        halt: Halt,
-        ops: &[Placed],
-        watch: Watch,
-        see: &mut See,
-    ) -> Result<ControlFlow<()>, Stop> {
-        let (history, outcomes) =
-            (std::mem::take(&mut self.history), std::mem::take(&mut self.outcomes));
-        // Threads would not run in the same order again.
-        if history.iter().any(|step| step.op.verb() == Verb::Parallel) {
-            return Err(Stop::Untraced(halt));
-        }
-        self.open(&self.setup.expect("the filter is open"))?;
-        match self.run(&history, Watch::Never, &mut |_, _, _| ControlFlow::Continue(())) {
-            Err(Stop::Error(error)) => return Err(error.into()),
-            Ok(()) if self.outcomes == outcomes => {}
-            _ => return Err(Stop::Untraced(halt)),
-        }
-        for &op in ops {
-            if self.run_one(op, watch, see)?.is_break() {
-                return Ok(ControlFlow::Break(()));
-            }
-        }
-        // A slow batch is no fault, nor is garbage from earlier filters. An exit always is.
-        if halt.kind == Kind::Crash {
-            Err(Stop::Untraced(halt))
-        } else {
-            Ok(ControlFlow::Continue(()))
-        }
-    }
 }
 
 impl Driver for Remote {
     fn open(&mut self, setup: &Setup) -> Result<bool, Stop> {
-        self.setup = Some(*setup);
-        self.history.clear();
-        self.outcomes.clear();
-        self.spent = Duration::ZERO;
-        let answer = self.send(self.renewal(), self.pool.adapter.limits.time)?.remove(0);
+        (self.setup, self.history) = (Some(*setup), History::default());
+        let batch = self.renewal()?;
+        self.exchange(batch, self.limit_for_new()).map_err(|trouble| self.give_up(trouble))?;
+        let answer = self.parse(1)?.remove(0);
         self.is_renewed(answer)
     }
 
@@ -304,22 +306,10 @@ impl Driver for Remote {
         loop {
             let most = if short && self.pace != Pace::Batches { 1 } else { self.process()?.batch };
             let (batch, taken) = self.fill(&mut ops, most, watch);
-            let start = Instant::now();
             let flow = match taken[..] {
                 [] => return Ok(()),
                 [op] => self.run_one(op, watch, see)?,
-                _ => match self.send(batch, BATCH_PATIENCE.min(self.op_limit() * 3)) {
-                    Ok(answers) => {
-                        self.process()?.batch = match start.elapsed().as_millis() {
-                            ..100 if taken.len() == most => MAX_BATCH.min(most * 2),
-                            400.. => (most / 2).max(2),
-                            _ => most,
-                        };
-                        self.deliver(&taken, answers, watch, see)?
-                    }
-                    Err(Stop::Halt(halt)) => self.trace(halt, &taken, watch, see)?,
-                    Err(stop) => return Err(stop),
-                },
+                _ => self.run_batch(batch, &taken, watch, see)?,
             };
             if flow.is_break() {
                 return Ok(());
@@ -330,10 +320,15 @@ impl Driver for Remote {
     fn read(&mut self, ops: &[Op]) -> Result<Vec<Vec<usize>>, Stop> {
         let (mut all, mut left) = (Vec::with_capacity(ops.len()), ops.iter().enumerate());
         while all.len() < ops.len() {
-            let (batch, taken) = self.fill(&mut left, 256, Watch::Never);
-            for (answer, (_, op)) in
-                self.send(batch, self.pool.adapter.limits.time)?.into_iter().zip(taken)
-            {
+            let (batch, taken) = self.fill(&mut left, READ_BATCH, Watch::Never);
+            let taken: Vec<_> = taken.into_iter().map(|(_, op)| op).collect();
+            let one_by_one =
+                &mut |second: &mut Remote| taken.iter().try_for_each(|op| second.ask(op).map(drop));
+            let answers = match taken[..] {
+                [op] => vec![self.ask(op)?],
+                _ => self.send_many(batch, &taken, one_by_one)?,
+            };
+            for (answer, op) in answers.into_iter().zip(taken) {
                 all.push(self.numbers(answer, op.verb())?);
             }
         }
@@ -341,8 +336,7 @@ impl Driver for Remote {
     }
 
     fn save(&mut self) -> Result<Arc<[u8]>, Stop> {
-        let save = Op::new(Verb::Save, &[]);
-        let answer = self.ask(&save, self.limit_for(&save))?;
+        let answer = self.ask(&Op::new(Verb::Save, &[]))?;
         self.saved_bytes(answer)
     }
 
