@@ -1,5 +1,9 @@
 //! Numbers and users' text, as they are written in any message.
 
+mod paths;
+
+pub(crate) use paths::without_folders;
+
 /// Whether a character would act on a terminal, or on the text round it, instead of being shown.
 pub(crate) fn is_hidden(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

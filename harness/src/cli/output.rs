@@ -72,7 +72,7 @@ pub(super) fn with_no_stale_page<T>(
         .write(Content::Nothing("The run has not ended. It is still going, or it was killed."))?;
     command().inspect_err(|error| {
         // If this fails too, the page still says that there is no verdict.
-        _ = folder.write(Content::Nothing(&error.to_string()));
+        _ = folder.write(Content::Nothing(&crate::text::without_folders(&error.to_string())));
     })
 }
 

@@ -93,7 +93,7 @@ impl Seen {
                     .is_none_or(|then| Symptom::of(&case.prefix(then.op), then) == *symptom),
                 Class::Halt(kind, signature) => {
                     let then = Halt { kind: *kind, message: self.summary.clone() };
-                    then.signature(case.last_op().map_or(&[], Op::keys)) == *signature
+                    then.is_still(case.last_op().map_or(&[], Op::keys), signature)
                 }
                 // A cause that is not established now is no other cause, if the key goes as it did.
                 _ => {

@@ -73,6 +73,7 @@ impl Builtin {
         let program = std::env::current_exe().map_err(|cause| Error::file("bloomcheck", cause))?;
         let adapter = Adapter {
             command: vec![program.into(), "serve".into(), self.entry.name.into()],
+            is_own_command: true,
             limits,
             relay: None,
         };

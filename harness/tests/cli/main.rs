@@ -5,6 +5,7 @@ mod audit;
 mod by_name;
 mod check;
 mod corpus;
+mod crashes;
 mod eval;
 mod export;
 mod families;

@@ -17,6 +17,7 @@ impl Family {
     ) -> io::Result<(Family, ChildStdin, ChildStdout, ChildStderr)> {
         let mut launch = Command::new(&command[0]);
         launch.args(&command[1..]).envs(relay.clone());
+        super::report::leave_symbols_to_us(&mut launch);
         let guard = guard(&mut launch);
         let mut child =
             launch.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;

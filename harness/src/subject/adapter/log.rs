@@ -1,5 +1,6 @@
 //! An adapter's standard error, of which the end is shown if something goes wrong.
 
+use super::redaction::Redaction;
 use crate::subject::halt::says_out_of_memory;
 use std::collections::VecDeque;
 use std::io::Read;
@@ -10,6 +11,8 @@ use std::time::{Duration, Instant};
 /// Go and Node say why they end, and then print every stack.
 const KEPT_BYTES: usize = 1 << 20;
 const SHOWN_BYTES: usize = 2000;
+/// This much is redacted before the end of it is cut off, so that no cut leaves half of a secret.
+pub(super) const REDACTED_BYTES: usize = 1 << 14;
 /// A process that has left the adapter's group may keep the pipe open.
 const WAIT_FOR_THE_END: Duration = Duration::from_millis(250);
 
@@ -46,24 +49,41 @@ impl Log {
         self.tail.lock().expect("no thread panics with the lock").since_mark = 0;
     }
 
-    /// The end of the log, after the line that says why the process ended if that is further up.
-    pub fn last_words(&self) -> String {
+    /// Waits for the last of it, once the adapter has been killed.
+    pub fn finish(&self) {
         let start = Instant::now();
         while !self.reader.is_finished() && start.elapsed() < WAIT_FOR_THE_END {
             std::thread::sleep(Duration::from_millis(1));
         }
-        let Tail { bytes, since_mark } = &mut *self.tail.lock().expect("no thread panics");
-        let bytes = &*bytes.make_contiguous();
-        let last =
-            |count: usize| String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(count)..]);
-        let (recent, end) = (last(*since_mark), last(SHOWN_BYTES));
+    }
+
+    /// What was written since the mark, as it was written.
+    pub fn recent(&self) -> String {
+        self.last(|tail| tail.since_mark)
+    }
+
+    /// The end of the log, after the line that says why the process ended if that is further up.
+    pub fn last_words(&self, redaction: &Redaction) -> String {
+        let (recent, end) = (self.recent(), redaction.apply(&self.last(|_| REDACTED_BYTES)));
+        let end = String::from_utf8_lossy(last_of(end.as_bytes(), SHOWN_BYTES));
         let lines = || recent.lines().filter(|line| !line.trim().is_empty());
-        match lines().find(|line| says_out_of_memory(line)).or(lines().next()) {
-            Some(why) if !end.contains(why) && why.len() < SHOWN_BYTES => {
+        let why = lines().find(|line| says_out_of_memory(line)).or(lines().next());
+        match why.filter(|why| why.len() < SHOWN_BYTES).map(|why| redaction.apply(why)) {
+            Some(why) if !end.contains(&why) => {
                 let whole_lines = end.split_once('\n').map_or("", |(_, rest)| rest);
                 format!("{why}\n...\n{}", whole_lines.trim_end())
             }
             _ => end.trim().into(),
         }
     }
+
+    fn last(&self, count: impl Fn(&Tail) -> usize) -> String {
+        let mut tail = self.tail.lock().expect("no thread panics with the lock");
+        let count = count(&tail);
+        String::from_utf8_lossy(last_of(tail.bytes.make_contiguous(), count)).into()
+    }
+}
+
+fn last_of(bytes: &[u8], count: usize) -> &[u8] {
+    &bytes[bytes.len().saturating_sub(count)..]
 }

@@ -6,20 +6,26 @@ mod family;
 mod log;
 mod pipes;
 mod process;
+mod redaction;
 mod remote;
+mod report;
 mod usage;
 
 use super::{Stop, Subject};
 use crate::error::{Error, Result};
 use crate::spec::{Hello, PROTOCOL};
+use crate::text::without_folders;
 use process::{Patience, Process};
-use std::ffi::OsString;
+use redaction::{Redaction, file_name};
+use std::ffi::{OsStr, OsString};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 /// An error answer with these words is no crash. The adapter cannot tell what its library meant,
 /// and the rest of the message says why.
 pub(super) const NO_VERDICT: &str = "bloomcheck has no verdict: ";
+/// What results call an adapter that gives no name. Its command may hold a secret.
+const UNNAMED: &str = "unnamed adapter";
 /// However short the limit on an op, an adapter may be idle for this long while it starts.
 const IDLE_AT_START: Duration = Duration::from_secs(10);
 /// The command may be one that compiles first, so a busy start gets this many times as long.
@@ -31,6 +37,8 @@ const BUSY_AT_START: u32 = 30;
 #[derive(Clone, Debug)]
 pub(crate) struct Adapter {
     pub(crate) command: Vec<OsString>,
+    /// The harness wrote the command itself, so its words may stay in the adapter's messages.
+    pub(crate) is_own_command: bool,
     pub(crate) limits: Limits,
     /// It only passes ops on to a server, which this variable of its environment names. It keeps
     /// the limits itself, and its end is an error and no finding.
@@ -63,7 +71,7 @@ impl Adapter {
     /// The program and its arguments. It is started without a shell.
     pub fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Adapter {
         let command = command.into_iter().map(Into::into).collect();
-        Adapter { command, limits: Limits::DEFAULT, relay: None }
+        Adapter { command, is_own_command: false, limits: Limits::DEFAULT, relay: None }
     }
 
     /// Starts it and asks what it is. Its processes end when the subject is dropped.
@@ -71,9 +79,8 @@ impl Adapter {
         let (process, mut hello) = self.launch()?;
         let words: Vec<String> = self.command.iter().map(|w| w.to_string_lossy().into()).collect();
         hello.restarts = true;
-        if hello.name.is_empty() {
-            hello.name = words.join(" ");
-        }
+        hello.name =
+            if hello.name.is_empty() { UNNAMED.into() } else { without_folders(&hello.name) };
         let idle = Mutex::new(vec![process]);
         let pool = Arc::new(Pool { adapter: self.clone(), idle, timings: Default::default() });
         Ok(Subject {
@@ -84,11 +91,13 @@ impl Adapter {
         })
     }
 
+    fn redaction(&self) -> Redaction {
+        if self.is_own_command { Redaction::default() } else { Redaction::of(&self.command) }
+    }
+
     fn launch(&self) -> Result<(Process, Hello)> {
         let program = self.command.first().ok_or(Error::Usage("the command is empty".into()))?;
-        let mut process = Process::spawn(self).map_err(|cause| {
-            Error::Subject(format!("the adapter {program:?} did not start: {cause}"))
-        })?;
+        let mut process = Process::spawn(self).map_err(|cause| did_not_start(program, &cause))?;
         let idle = self.limits.time.max(IDLE_AT_START);
         let patience =
             Patience { busy: idle.saturating_mul(BUSY_AT_START), idle, memory_mib: u64::MAX };
@@ -110,6 +119,20 @@ impl Adapter {
         };
         Err(process.blame(what, &cause, &line))
     }
+}
+
+/// A page may show this error, so it names only the program's file. A first word with a space or
+/// an `=` in it is likely to be more of a command than a file.
+fn did_not_start(program: &OsStr, cause: &std::io::Error) -> Error {
+    let program = program.to_string_lossy();
+    Error::Subject(if program.contains([' ', '=']) && !std::path::Path::new(&*program).exists() {
+        format!(
+            "the adapter did not start: {cause}. Its command is run without a shell, so its first \
+             word must be the program alone"
+        )
+    } else {
+        format!("the adapter {:?} did not start: {cause}", file_name(&program))
+    })
 }
 
 /// The adapter's processes. A driver borrows one, and gives it back when it is dropped.

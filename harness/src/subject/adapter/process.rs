@@ -3,12 +3,15 @@
 use super::Adapter;
 use super::clock::{Clock, TICK};
 use super::family::Family;
-use super::log::Log;
+use super::log::{Log, REDACTED_BYTES};
 use super::pipes::{Heard, Pipes};
+use super::redaction::Redaction;
+use super::report;
 use super::usage::Meter;
 use crate::deadline::interrupted;
 use crate::error::Error;
 use crate::spec::Kind;
+use crate::subject::halt::says_out_of_memory;
 use crate::subject::{Halt, Stop};
 use std::io;
 use std::process::ExitStatus;
@@ -55,6 +58,7 @@ pub(super) struct Process {
     pipes: Pipes,
     log: Log,
     meter: Meter,
+    redaction: Redaction,
     is_relay: bool,
     /// The output that has been read, and not yet returned as a line.
     received: Vec<u8>,
@@ -117,6 +121,7 @@ impl Process {
             family,
             pipes: Pipes::new(input, output)?,
             log: Log::keep(log),
+            redaction: adapter.redaction(),
             is_relay: adapter.relay.is_some(),
             received: Vec::new(),
             wait: Wait::new(0, 0),
@@ -260,7 +265,24 @@ impl Process {
         if self.is_relay {
             return Error::Subject(if log.is_empty() { ending } else { log }).into();
         }
-        Trouble::Exit(Halt::crash(format!("{ending}\n{log}").trim_end().into()))
+        let recent = self.log.recent();
+        Trouble::Exit(match report::summary(&recent) {
+            Some(summary) => self.crash(&summary),
+            None => {
+                let is_about_memory = says_out_of_memory(&recent) || says_out_of_memory(&log);
+                let kind = if is_about_memory { Kind::Memory } else { Kind::Crash };
+                Halt { kind, message: format!("{ending}\n{log}").trim_end().into() }
+            }
+        })
+    }
+
+    /// The crash for something that the adapter said, in a form that may be stored.
+    pub fn crash(&self, said: &str) -> Halt {
+        Halt { message: self.redact(said), ..Halt::crash(said.into()) }
+    }
+
+    pub fn redact(&self, said: &str) -> String {
+        self.redaction.apply(said)
     }
 
     fn await_exit(&mut self) -> Option<ExitStatus> {
@@ -284,9 +306,12 @@ impl Process {
     pub fn blame(&mut self, what: &str, cause: &str, said: &[u8]) -> Error {
         let mut message = format!("the adapter {what}");
         if let Some(cause) = cause.lines().next() {
-            message += &format!(": {cause}");
+            message += &format!(": {}", self.redact(cause));
         }
         if !said.is_empty() {
+            let said =
+                self.redact(&String::from_utf8_lossy(&said[..said.len().min(REDACTED_BYTES)]));
+            let said = said.as_bytes();
             let shown = String::from_utf8_lossy(&said[..said.len().min(SHOWN_BYTES)]);
             let more = if said.len() > SHOWN_BYTES { " ..." } else { "" };
             message += &format!("\nit said: {}{more}", shown.trim_end());
@@ -299,6 +324,7 @@ impl Process {
 
     fn final_log(&mut self) -> String {
         self.family.kill();
-        self.log.last_words()
+        self.log.finish();
+        self.log.last_words(&self.redaction)
     }
 }

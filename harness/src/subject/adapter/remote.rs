@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::spec::{Bulk, Gives, MAX_M, Op, Outcome, Setup, Size, Step, Verb};
 use crate::subject::driver::as_counters;
 use crate::subject::wire::{Answer, Batch};
-use crate::subject::{Counters, Driver, Halt, Pace, See, Stop, Watch};
+use crate::subject::{Counters, Driver, Pace, See, Stop, Watch};
 use history::History;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -137,10 +137,13 @@ impl Remote {
     /// For an answer that is not the result that was asked for.
     fn unexpected(&mut self, answer: Answer, op: &str) -> Stop {
         match answer {
-            Answer::Error(message) => match message.split_once(NO_VERDICT) {
-                Some((_, cause)) => Stop::Error(Error::Subject(cause.into())),
-                None => Stop::Halt(Halt::crash(message)),
-            },
+            Answer::Error(message) => {
+                let process = self.process.as_ref().expect("it has just answered");
+                match message.split_once(NO_VERDICT) {
+                    Some((_, cause)) => Stop::Error(Error::Subject(process.redact(cause))),
+                    None => Stop::Halt(process.crash(&message)),
+                }
+            }
             Answer::Outcome(outcome) => {
                 self.broken(&format!("{} is no answer to `{op}`", outcome.json()))
             }

@@ -127,7 +127,7 @@ impl<'a> ByName<'a> {
         let (interpreter, files) = self.language.host();
         let rest = [scratch.path().join(files[0].0).into(), job.to_string().into()];
         let command = interpreter.iter().map(OsString::from).chain(rest);
-        Adapter { limits: self.limits, ..Adapter::new(command) }
+        Adapter { is_own_command: true, limits: self.limits, ..Adapter::new(command) }
     }
 }
 
