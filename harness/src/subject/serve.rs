@@ -10,7 +10,8 @@ use std::io::{self, BufRead, Write};
 use std::ops::ControlFlow;
 
 /// Makes this program an adapter for `F`: it answers the protocol on standard input and output
-/// until the input ends. On Unix, whatever else the program prints goes to standard error.
+/// until the input ends. Whatever else the program prints goes to standard error. On Windows that
+/// does not cover the prints of C code, which keeps a handle of its own.
 ///
 /// # Errors
 /// If a pipe breaks, or the input is not the protocol.
@@ -26,7 +27,13 @@ fn private_stdout() -> io::Result<std::fs::File> {
     Ok(private.into())
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
+fn private_stdout() -> io::Result<filedescriptor::FileDescriptor> {
+    use filedescriptor::{FileDescriptor, StdioDescriptor};
+    FileDescriptor::redirect_stdio(&io::stderr(), StdioDescriptor::Stdout).map_err(io::Error::other)
+}
+
+#[cfg(not(any(unix, windows)))]
 fn private_stdout() -> io::Result<io::Stdout> {
     Ok(io::stdout())
 }

@@ -1,8 +1,7 @@
 //! Adapters that misbehave. They are shell scripts around a built-in, so the tests need no other language.
 #![cfg(unix)]
 
-use crate::sandbox::{BINARY, Ran, Sandbox};
-use std::process::Stdio;
+use crate::sandbox::{Ran, Sandbox};
 
 const HELLO: &str = r#"read -r line; echo '[{"protocol":1,"name":"script","sizing":"rate"}]'"#;
 
@@ -132,6 +131,8 @@ fn a_broken_adapter_is_neither_a_finding_nor_a_pass() {
 /// An audit that runs until it is stopped, once its adapter has started a child.
 #[cfg(target_os = "linux")]
 fn endless_audit(sandbox: &Sandbox, wrapper: &str) -> std::process::Child {
+    use crate::sandbox::BINARY;
+    use std::process::Stdio;
     sandbox
         .write("adapter.sh", format!("sleep 600 & echo $$ $! >>pids; exec {BINARY} serve cuckoo"));
     let mut audit = std::process::Command::new(wrapper);

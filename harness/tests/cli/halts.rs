@@ -3,8 +3,6 @@
 
 use crate::sandbox::{Ran, Sandbox};
 use serde_json::{Value, json};
-use std::process::Stdio;
-use std::time::Duration;
 
 const ADAPTER: &str = "python3 -S troubled.py";
 
@@ -99,6 +97,8 @@ fn tracing_an_exit_takes_one_more_process_however_the_adapter_behaves_in_it() {
 #[test]
 fn ctrl_c_ends_every_wait_for_an_adapter() {
     use rustix::process::{Pid, Signal, kill_process};
+    use std::process::Stdio;
+    use std::time::Duration;
     let hello = r#"read -r line; echo '[{"protocol":1,"sizing":"rate"}]'; read -r line"#;
     let stay = "sh -c 'touch waiting; while [ -e \"$PWD/waiting\" ]; do sleep 0.1; done'";
     for script in [

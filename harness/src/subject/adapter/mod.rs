@@ -18,6 +18,7 @@ use crate::text::without_folders;
 use process::{Patience, Process};
 use redaction::{Redaction, file_name};
 use std::ffi::{OsStr, OsString};
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -89,6 +90,14 @@ impl Adapter {
             is_adapter: true,
             drivers: Box::new(move || Box::new(remote::Remote::new(pool.clone()))),
         })
+    }
+
+    fn to_command(&self) -> Command {
+        let mut command = Command::new(&self.command[0]);
+        command.args(&self.command[1..]).envs(self.relay.clone());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        report::leave_symbols_to_us(&mut command);
+        command
     }
 
     fn redaction(&self) -> Redaction {

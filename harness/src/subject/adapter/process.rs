@@ -2,7 +2,7 @@
 
 use super::Adapter;
 use super::clock::{Clock, TICK};
-use super::family::Family;
+use super::family::{Family, Streams};
 use super::log::{Log, REDACTED_BYTES};
 use super::pipes::{Heard, Pipes};
 use super::redaction::Redaction;
@@ -115,7 +115,7 @@ fn hang(limit: Duration, state: &str) -> Halt {
 
 impl Process {
     pub fn spawn(adapter: &Adapter) -> io::Result<Process> {
-        let (family, input, output, log) = Family::spawn(adapter)?;
+        let (family, Streams { input, output, log }) = Family::spawn(adapter.to_command())?;
         Ok(Process {
             meter: Meter::of(family.id()),
             family,
