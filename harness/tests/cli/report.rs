@@ -7,9 +7,7 @@ const CASE: &str = r#"{"m": 14, "k": 4, "ops": [["add", 87, 8], ["remove", 87, 8
 
 /// The data in `out/index.html`.
 fn data(sandbox: &Sandbox) -> Value {
-    let page = sandbox.read("out/index.html");
-    let (_, rest) = page.split_once(r#"id="data">"#).unwrap();
-    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+    sandbox.page_data("out")
 }
 
 fn first_trace(sandbox: &Sandbox) -> Value {

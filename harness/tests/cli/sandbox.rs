@@ -42,6 +42,13 @@ impl Sandbox {
         names
     }
 
+    /// The data of the report page in a folder.
+    pub fn page_data(&self, folder: &str) -> Value {
+        let page = self.read(format!("{folder}/index.html"));
+        let data = page.split_once(r#"id="data">"#).unwrap().1;
+        serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap()
+    }
+
     /// The arguments are split as a shell would. The word `bloomcheck` stands for the binary.
     pub fn command(&self, arguments: &str) -> Command {
         let words = shlex::split(arguments).unwrap();
