@@ -30,6 +30,10 @@ pub(crate) struct Hello {
     pub restarts: bool,
     #[serde(skip)]
     pub pairing: Option<Pairing>,
+    /// What it saves is bloomcheck's own wrapping of the filter's bytes. Damage to that would test
+    /// only the wrapping.
+    #[serde(skip)]
+    pub wraps_saved_bytes: bool,
     /// For the report, from whatever started the subject.
     #[serde(skip)]
     pub notes: Vec<String>,
@@ -80,6 +84,7 @@ impl Hello {
             grows: false,
             restarts: false,
             pairing: None,
+            wraps_saved_bytes: false,
             duplicates: true,
             remove_absent: true,
             ops: ops.into_iter().map(Declared::Known).collect(),

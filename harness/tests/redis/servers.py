@@ -1,6 +1,7 @@
 """Runs `--redis` against servers that it starts on loopback. `.ci/redis` installs them."""
 
 import base64
+import collections
 import json
 import os
 import shlex
@@ -18,11 +19,11 @@ import fakeredis
 import redis
 from fakeredis._helpers import SimpleError
 from fakeredis.commands_mixins.stack import CFCommandsMixin
-from fakeredis.model import ScalableCuckooFilter
+from fakeredis.model import ScalableBloomFilter, ScalableCuckooFilter
 
 PASSWORD = "open/sesame"
 # Keys of other people, and of another run.
-OTHERS = {b"user:1": b"a", b"bloomcheck:0:1": b"b", b"bloomcheck:0:index": b"c"}
+OTHERS = {b"user:1": b"a", b"bloomcheck:0:1": b"b"}
 SHORT = "--capacity 40 --cases 30"
 ENDLESS = "--time 600"
 
@@ -73,8 +74,8 @@ class Server(unittest.TestCase):
 
     def audit_under_way(self, flags=""):
         process = self.audit(f"{ENDLESS} {flags}")
-        # The index, the trial filter and a relay's.
-        wait_for(lambda: len(self.ours()) >= 3)
+        # A key is named for its process, and the first one is only a trial.
+        wait_for(lambda: [key for key in self.ours() if not key.endswith(b":%d" % process.pid)])
         return process
 
     def assert_as_it_was(self):
@@ -92,21 +93,26 @@ class Server(unittest.TestCase):
         self.ends(process, [2])
         self.assert_as_it_was()
 
-    def speak(self, commands, ops, grows=True):
-        """The relay's answers to these ops."""
+    def relay(self, commands, grows=True):
         plan = {
             "address": {"url": self.url, "place": "here", "password": PASSWORD},
             "keys": {"prefix": "test:"},
             "commands": commands,
             "grows": grows,
-            "ops": [],
+            "has_info": True,
+            "has_dumps": True,
+            "ledger": {"folder": str(self.folder)},
             "timeout": {"secs": 60, "nanos": 0},
             "memory_mib": 1,
         }
-        process = self.launch("relay-redis", BLOOMCHECK_REDIS_PLAN=json.dumps(plan))
-        answers = json.loads(process.communicate(json.dumps(ops) + "\n", timeout=300)[0])
+        return self.launch("relay-redis", BLOOMCHECK_REDIS_PLAN=json.dumps(plan))
+
+    def speak(self, commands, ops, grows=True):
+        """A new relay's answers to these ops, or its error."""
+        process = self.relay(commands, grows)
+        printed = process.communicate(json.dumps(ops) + "\n", timeout=300)[0]
         self.assertTrue(all(self.client.ttl(key) > 0 for key in self.ours()))
-        return answers
+        return printed if process.returncode else json.loads(printed)
 
 
 class Kvrocks(Server):
@@ -140,6 +146,16 @@ class Kvrocks(Server):
         self.assertEqual(self.speak("Bf", ops, grows=False), wanted)
         self.assertEqual(self.speak("Bf", ops)[4:], ["added", True, True])
 
+    def test_a_bloom_filter_stops_growing_under_the_cap(self):
+        # At this rate kvrocks would take 128 MiB, where a classic filter takes 4 KiB.
+        huge = ["new", {"capacity": 100, "rate": 1e-60}]
+        self.assertEqual(self.speak("Bf", [huge]), ["unsupported"])
+        adds = [["add", str(number)] for number in range(2000)]
+        error = self.speak("Bf", [["new", {"capacity": 10, "rate": 1e-30}], *adds])
+        self.assertIn("might pass --max-memory 1", error)
+        [key] = self.ours()
+        self.assertIn(self.client.bf().info(key).size, range(2**17, 2**20))
+
     def test_missing_commands_and_passwords(self):
         self.assert_no_verdict(self.audit("--redis-commands cf"), "does not know CF.RESERVE")
         self.url = f"redis://127.0.0.1:{self.port}"
@@ -165,7 +181,7 @@ class Kvrocks(Server):
         process = self.audit_under_way()
 
         def evict():
-            self.client.delete("none", *(key for key in self.ours() if b"index" not in key))
+            self.client.delete("none", *self.ours())
             return process.poll() is not None
 
         wait_for(evict)
@@ -179,6 +195,7 @@ class Fakeredis(Server):
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         self.addCleanup(server.server_close)
         self.addCleanup(server.shutdown)
+        self.databases = server.fake_server.dbs
         with redis.Redis(*server.server_address, protocol=2) as client:
             client.config_set("requirepass", PASSWORD)
         return server.server_address[1]
@@ -228,9 +245,123 @@ class Fakeredis(Server):
             self.assertGreater(size, 0)
             cut = base64.b64encode(base64.b64decode(saved)[:-1]).decode()
             has = ["has", "a\0é"]
-            ops = [new, ["load", cut], has, ["load", saved], has, ["reload"], has]
-            wanted = ["ok", "refused", False, "ok", True, "ok", True]
-            self.assertEqual(self.speak(commands, ops), wanted)
+            ops = [new, has, ["load", saved], has, ["reload"], has]
+            self.assertEqual(self.speak(commands, ops), ["ok", False, "ok", True, "ok", True])
+            self.assertIn("were not sent", self.speak(commands, [new, ["load", cut]]))
+
+    def test_the_profile_is_silent_on_files_that_the_server_never_saw(self):
+        flags = "--redis-commands bf --redis-fixed --capacity 20 --cases 0 --json"
+        profile = json.loads(self.ends(self.audit(flags), [0, 2]))["profile"]
+        self.assertEqual(profile, {"when_full": "refuses"})
+
+    def replay(self, flags, **cases):
+        for name, case in cases.items():
+            (self.folder / f"{name}.json").write_text(json.dumps(case))
+        return self.launch(f"replay {'.json '.join(cases)}.json --redis {self.url} {flags}")
+
+    def test_each_way_to_say_that_it_cannot_grow_is_a_refusal(self):
+        for words in [
+            "ERR non scaling filter is full",
+            "ERR operation exceeds bloom object memory limit",
+            "ERR bloom object reached max number of filters",
+            "ERR false positive degrades to 0 on scale out",
+        ]:
+            with mock.patch.object(ScalableBloomFilter, "add_item", side_effect=SimpleError(words)):
+                answers = self.speak("Bf", [["new", {"capacity": 9, "rate": 0.1}], ["add", "a"]])
+            self.assertEqual(answers, ["ok", "refused"], words)
+
+    def as_a_user_with(self, commands):
+        rights = [f"+{command}" for command in commands.split()]
+        self.client.execute_command("ACL SETUSER ann reset on", f">{PASSWORD}", "~*", *rights)
+        self.url = f"redis://ann:open%2Fsesame@127.0.0.1:{self.port}"
+
+    def test_a_user_gets_the_filter_that_is_allowed(self):
+        case = {"capacity": 9, "rate": 0.1, "ops": [["add", "a"]]}
+        self.as_a_user_with("del expire bf.reserve bf.insert bf.mexists bf.info")
+        self.ends(self.replay("", case=case), [0], "PASS  BF.* at")
+        self.ends(self.replay("--redis-commands cf", case=case), [2], "may not run CF.RESERVE")
+        self.as_a_user_with("del expire bf.reserve bf.insert bf.mexists")
+        self.ends(self.replay("", case=case), [2], "must allow BF.INFO")
+        self.ends(self.replay("--redis-fixed", case=case), [0], "PASS  BF.*, fixed")
+        self.as_a_user_with("bf.reserve bf.insert bf.mexists bf.info")
+        self.ends(self.replay("", case=case), [2], "must allow DEL and EXPIRE")
+        self.assert_as_it_was()
+
+    def with_doubling_cuckoo_filters(self):
+        """As in RedisBloom with an expansion of 2, each layer takes four copies of a key.
+
+        No memory is taken. `self.peak` is the most that all filters would have taken together.
+        """
+        self.peak = 0
+
+        def copies(cuckoo):
+            return vars(cuckoo).setdefault("copies", collections.Counter())
+
+        def layers(cuckoo):
+            return vars(cuckoo).get("layers", 1)
+
+        def size(cuckoo):
+            return cuckoo.initial_capacity * (2 ** layers(cuckoo) - 1)
+
+        def insert(cuckoo, item):
+            copies(cuckoo)[item] += 1
+            cuckoo.inserted += 1
+            if copies(cuckoo)[item] > 4 * layers(cuckoo) or cuckoo.inserted > size(cuckoo):
+                cuckoo.layers = layers(cuckoo) + 1
+            stored = [entry.value for entry in self.databases[0].values()]
+            filters = [value for value in stored if isinstance(value, ScalableCuckooFilter)]
+            self.peak = max(self.peak, sum(map(size, filters)))
+            return True
+
+        def info(_, key):
+            if key.value is None:
+                raise SimpleError("ERR not found")
+            return {
+                b"Size": size(key.value),
+                b"Number of filters": layers(key.value),
+                b"Number of items inserted": key.value.inserted,
+                b"Bucket size": 2,
+                b"Expansion rate": 2,
+            }
+
+        def contains(cuckoo, item):
+            return copies(cuckoo)[item] > 0
+
+        patch = mock.patch.multiple(ScalableCuckooFilter, insert=insert, __contains__=contains)
+        self.enterContext(patch)
+        self.enterContext(mock.patch.object(CFCommandsMixin, "cf_info", info))
+
+    def test_copies_of_a_key_do_not_swell_a_filter_without_end(self):
+        self.with_doubling_cuckoo_filters()
+        new, adds = ["new", {"capacity": 100}], [["add", "a"]] * 200
+        answers = self.speak("Cf", [new, *adds])
+        # The 25th copy makes the seventh layer, and 127 times the first size.
+        self.assertEqual(answers, ["ok", *["added"] * 25, *["refused"] * 175])
+        one_by_one = self.speak("Cf", [new, *[op for add in adds for op in (add, ["bytes"])]])
+        self.assertEqual(one_by_one[1::2], answers[1:])
+        self.assertEqual(self.peak, 12_700)
+        self.speak("Cf", [new, ["parallel", [adds, adds, adds]]])
+        self.assertLessEqual(self.peak, 25_500)
+        case = {"capacity": 100, "ops": [["add", "a", 200]]}
+        self.ends(self.replay("", case=case), [0], "To spare the server")
+
+    def test_the_cap_holds_for_all_of_a_runs_filters_together(self):
+        self.with_doubling_cuckoo_filters()
+        # 21 copies make it 63 times as large, which is more than half of the cap.
+        ops = [["new", {"capacity": 10_000}], *[["add", "a"]] * 21]
+        answers = ["ok", *["added"] * 21]
+        first = self.relay("Cf")
+        print(json.dumps(ops), file=first.stdin, flush=True)
+        self.assertEqual(json.loads(first.stdout.readline()), answers)
+        self.assertIn("might pass --max-memory 1", self.speak("Cf", ops))
+        self.assertIn(self.peak, range(630_000, 2**20))
+        # The filter of a relay that was killed makes way for the next.
+        first.kill()
+        first.communicate()
+        self.assertIn("might pass", self.speak("Cf", [*ops, *[["add", "a"]] * 200]))
+        self.assertEqual(len(self.ours()), 1)
+        self.assertEqual(self.speak("Cf", ops), answers)
+        self.assertLessEqual(self.peak, 2**20)
 
     def test_a_dump_in_chunks_and_an_empty_one(self):
         """RedisBloom dumps a header and then pieces, and nothing for an empty cuckoo filter."""

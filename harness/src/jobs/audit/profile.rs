@@ -146,7 +146,7 @@ impl<'a, 'b> Profiler<'a, 'b> {
     /// No filter promises anything of such bytes, so whatever comes of them is no finding.
     fn damaged_files(&mut self) -> Result<()> {
         let saved = self.on(self.sizes.like(1000, 0.01), |trial| {
-            if !trial.may(Verb::Save) {
+            if !trial.may(Verb::Save) || trial.held.hello.wraps_saved_bytes {
                 return Ok(None);
             }
             trial.fill(trial.capacity.min(MOST_KEYS), 1)?;

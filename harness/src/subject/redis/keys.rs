@@ -1,7 +1,5 @@
-//! The keys of a run on the server: their names, their expiry and their end.
+//! The keys of a run on the server: their names, and their expiry.
 
-use super::link::Link;
-use crate::error::Result;
 use redis::{Cmd, cmd};
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
@@ -20,37 +18,21 @@ impl Keys {
         Keys { prefix: format!("bloomcheck:{high:016x}{low:016x}:") }
     }
 
-    /// The one filter of this process.
+    /// Each process of the run has one filter.
+    fn of(&self, process: u32) -> String {
+        format!("{}{process}", self.prefix)
+    }
+
     pub fn own(&self) -> String {
-        format!("{}{}", self.prefix, std::process::id())
+        self.of(std::process::id())
     }
 
-    /// A set of the filters' names, so that nobody has to scan the server for them.
-    fn index(&self) -> String {
-        format!("{}index", self.prefix)
+    pub fn delete(&self, process: u32) -> Cmd {
+        cmd("DEL").arg(self.of(process)).take()
     }
 
-    /// These go before a command that creates the filter.
-    pub fn make_way(&self) -> [Cmd; 3] {
-        [
-            cmd("SADD").arg(self.index()).arg(self.own()).take(),
-            expire(self.index()),
-            cmd("DEL").arg(self.own()).take(),
-        ]
+    /// The reply says whether this process's filter exists.
+    pub fn renew(&self) -> Cmd {
+        cmd("EXPIRE").arg(self.own()).arg(EXPIRY_SECONDS).take()
     }
-
-    /// The last reply says whether the filter exists.
-    pub fn renew(&self) -> [Cmd; 2] {
-        [expire(self.index()), expire(self.own())]
-    }
-
-    pub fn delete_all(&self, link: &mut Link) -> Result<()> {
-        let mut names: Vec<String> = link.ask(cmd("SMEMBERS").arg(self.index()))?;
-        names.retain(|name| name.starts_with(&self.prefix));
-        link.ask(cmd("DEL").arg(names).arg(self.index()))
-    }
-}
-
-fn expire(key: String) -> Cmd {
-    cmd("EXPIRE").arg(key).arg(EXPIRY_SECONDS).take()
 }

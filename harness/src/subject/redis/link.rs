@@ -34,13 +34,32 @@ impl Link {
 
     /// A reply for each command.
     pub fn pipeline(&mut self, commands: &[Cmd]) -> Result<Vec<Reply>> {
+        self.values(commands)?.into_iter().map(|value| self.sort(value)).collect()
+    }
+
+    /// Sends a command to see if the server knows it, and lets this user run it. The inner error has
+    /// the server's words if not.
+    pub fn allows(&mut self, command: Cmd) -> Result<Result<(), String>> {
+        let value = self.values(&[command])?.remove(0);
+        if let Value::ServerError(error) = &value
+            && error.code() == "NOPERM"
+        {
+            return Ok(Err(format!("NOPERM {}", error.details().unwrap_or(""))));
+        }
+        Ok(match self.sort(value)? {
+            Err(words) if words.to_lowercase().contains("unknown command") => Err(words),
+            _ => Ok(()),
+        })
+    }
+
+    fn values(&mut self, commands: &[Cmd]) -> Result<Vec<Value>> {
         let mut replies = Vec::with_capacity(commands.len());
         for part in commands.chunks(PIPELINE) {
             let packed = part.iter().map(Cmd::get_packed_command).collect::<Vec<_>>().concat();
             self.socket.write_all(&packed).map_err(|cause| self.lost(cause.into()))?;
             for _ in part {
                 let value = self.parser.parse_value(&mut self.socket);
-                replies.push(self.sort(value.map_err(|cause| self.lost(cause))?)?);
+                replies.push(value.map_err(|cause| self.lost(cause))?);
             }
         }
         Ok(replies)

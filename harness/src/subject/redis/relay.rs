@@ -9,6 +9,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::io::{BufRead, Write};
 
+const NOT_A_DUMP: &str =
+    "the saved bytes are not a dump from a Redis server, so they were not sent";
+
 /// Answers the protocol until the input ends, or the server fails.
 pub(crate) fn relay() -> Result<()> {
     let plan = std::env::var(PLAN_VARIABLE).map_err(broken)?;
@@ -56,7 +59,8 @@ fn answer(plan: &Plan, filter: &mut Filter, op: &[Value]) -> Result<Value> {
         "save" => json!(pack(filter.dump()?)),
         "load" => match unpack(&part::<String>(op, 1)?) {
             Some(chunks) => ok_or("refused", filter.load(&chunks)?),
-            None => json!("refused"),
+            // To call these refused would say that the server had seen them.
+            None => return Err(Error::Subject(NOT_A_DUMP.into())),
         },
         "reload" => match filter.dump().and_then(|chunks| filter.load(&chunks))? {
             Ok(()) => json!("ok"),
@@ -77,6 +81,9 @@ fn hello(plan: &Plan) -> Value {
         Commands::Bf => ("insert-only", "rate"),
     };
     let fixed = if plan.grows { "" } else { ", fixed," };
+    let mut ops = vec!["parallel"];
+    ops.extend(plan.has_info.then_some("bytes"));
+    ops.extend(plan.has_dumps.then_some(["reload", "save"]).into_iter().flatten());
     json!({
         "protocol": PROTOCOL,
         "name": format!("{}.*{fixed} at {}", plan.commands.prefix(), plan.address.place),
@@ -85,7 +92,7 @@ fn hello(plan: &Plan) -> Value {
         "grows": plan.grows,
         // The docs of CF.DEL forbid it.
         "remove_absent": false,
-        "ops": plan.ops,
+        "ops": ops,
     })
 }
 
