@@ -1,11 +1,7 @@
 // The Filter of seiflotfy/cuckoofilter.
 package main
 
-import (
-	"math/rand"
-
-	cuckoo "github.com/seiflotfy/cuckoofilter"
-)
+import cuckoo "github.com/seiflotfy/cuckoofilter"
 
 var hello = map[string]any{"name": "seiflotfy/cuckoofilter bc60055", "sizing": "capacity"}
 
@@ -13,8 +9,8 @@ const threadSafe = false
 
 type Filter struct{ inner *cuckoo.Filter }
 
+// Its evictions draw from math/rand's global source, which protocol.go seeds.
 func NewFilter(params Params) (*Filter, error) {
-	rand.Seed(int64(params.Seed)) // Its evictions draw from this generator.
 	return &Filter{cuckoo.NewFilter(uint(params.Capacity))}, nil
 }
 

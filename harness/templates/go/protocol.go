@@ -214,12 +214,20 @@ func describe() map[string]any {
 	return hello
 }
 
+// From Go 1.24, rand.Seed does nothing without this setting. Older releases ignore it, whereas some
+// of them would not build a go:debug line that names it.
+func init() { check(os.Setenv("GODEBUG", os.Getenv("GODEBUG")+",randseednop=0")) }
+
+// seedGlobalSource makes a library that draws from math/rand repeatable. The global source of
+// math/rand/v2 cannot be seeded.
+func seedGlobalSource(seed uint32) { rand.Seed(int64(seed)) }
+
 func (s *session) create(given any) string {
 	*s = session{}
 	text, err := json.Marshal(given)
 	check(err)
 	check(json.Unmarshal(text, &s.params))
-	rand.Seed(int64(s.params.Seed)) // Deprecated, but libraries do draw from the global source.
+	seedGlobalSource(s.params.Seed)
 	if s.filter.Filter, err = NewFilter(s.params); err != nil {
 		fmt.Fprintln(os.Stderr, "unsupported:", err)
 		return "unsupported"
