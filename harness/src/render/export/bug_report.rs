@@ -1,7 +1,7 @@
 //! One finding as a few plain calls on a class that is bound by name, as a maintainer wants it.
 
 use super::lines::{self, Call};
-use super::test::{Sample, describe};
+use super::test::{Sample, about};
 use super::{Language, templates};
 use crate::spec::{Holdings, Kind, Role, Verb};
 use crate::store::{CaseFile, Seen};
@@ -42,7 +42,7 @@ pub(crate) fn bug_report(file: &CaseFile, bound: &Bound) -> Result<String, Strin
     let sample = Sample::split_off(&mut calls, &file.case, Some(seen), language);
     let uses: BTreeSet<_> = calls.iter().map(|call| call.function).collect();
     let values = context! {
-        comment => describe(file),
+        about => about(file, language),
         lines => lines::fold(&calls, language),
         sample, uses, complaint,
         ..Value::from_serialize(bound.plain_calls(&file.case)?)

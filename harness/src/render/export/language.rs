@@ -1,7 +1,9 @@
 //! The languages of exported tests, and how users' text stays text in each.
+//!
+//! Text from a file reaches generated code only through [`Language::string`]. It never goes in a
+//! comment or a docstring, since compilers and test runners take orders from both.
 
-use crate::spec::Key;
-use crate::text::one_line;
+use std::fmt::Display;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Language {
@@ -20,7 +22,7 @@ impl Language {
     }
 
     /// A string literal in printable ASCII, which no editor or bug tracker will change.
-    pub(super) fn string(self, key: &Key) -> String {
+    pub(super) fn string(self, text: impl Display) -> String {
         let escaped = |c: char| match c {
             '"' | '\\' => format!("\\{c}"),
             ' '..='~' => c.into(),
@@ -28,18 +30,11 @@ impl Language {
             ..='\u{ffff}' => format!("\\u{:04x}", u32::from(c)),
             _ => format!("\\U{:08x}", u32::from(c)),
         };
-        format!("\"{}\"", key.to_string().chars().map(escaped).collect::<String>())
+        format!("\"{}\"", text.to_string().chars().map(escaped).collect::<String>())
     }
 
     /// An integer literal that is exact up to 2^64 - 1.
-    pub(super) fn integer(self, item: &Key) -> String {
+    pub(super) fn integer(self, item: u64) -> String {
         format!("{item}{}", if self == Language::JavaScript { "n" } else { "" })
     }
-}
-
-/// Lines that can follow a comment's marker in any of the languages.
-pub(super) fn comment(text: &str) -> Vec<String> {
-    // JavaScript ends a line at these two as well.
-    let text = one_line(text).replace(['\u{2028}', '\u{2029}'], " ");
-    textwrap::wrap(&text, 92).into_iter().map(String::from).collect()
 }

@@ -16,6 +16,7 @@ use crate::spec::Kind;
 use crate::spec::{Setup, Takes, Verb};
 use crate::store::Stored;
 use bloomcheck_oracle::{Policy, Sizing};
+use foldhash::HashMap;
 use minijinja::context;
 use std::collections::BTreeSet;
 use test::Test;
@@ -58,7 +59,7 @@ impl Interface {
 
 /// The source of one file, and why each case that is not in it was left out.
 pub(crate) fn source(cases: &[Stored], options: &Options) -> (Option<String>, Vec<Error>) {
-    let (mut tests, mut errors, mut names) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let (mut tests, mut errors, mut names) = (Vec::new(), Vec::new(), HashMap::default());
     let mut first = None;
     for stored in cases {
         let test = Test::of(stored, unique_name(&stored.name(), &mut names), options)
@@ -87,14 +88,19 @@ fn same_filter(first: &Stored, other: &Stored) -> Result<()> {
     Err(Error::file(&other.path, cause))
 }
 
-/// The end of an identifier, in any of the languages.
-fn unique_name(stem: &str, taken: &mut BTreeSet<String>) -> String {
+/// The end of an identifier, in any of the languages. `taken` has each name that is in use, with
+/// the last number that was put after it.
+fn unique_name(stem: &str, taken: &mut HashMap<String, u64>) -> String {
     let words = stem.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("_").to_lowercase();
     let name = if name.is_empty() { "case".into() } else { name };
-    let numbered = (2..).map(|number| format!("{name}_{number}"));
-    let mut names = std::iter::once(name.clone()).chain(numbered);
-    names.find(|name| taken.insert(name.clone())).expect("the numbers never end")
+    let mut free = name.clone();
+    while taken.contains_key(&free) {
+        let number = taken.entry(name.clone()).and_modify(|number| *number += 1).or_default();
+        free = format!("{name}_{number}");
+    }
+    taken.insert(free.clone(), 1);
+    free
 }
 
 fn render(tests: &[Test], interface: Interface, options: &Options) -> String {

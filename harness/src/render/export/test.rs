@@ -1,6 +1,5 @@
 //! What one exported test does, in no particular language.
 
-use super::language::comment;
 use super::lines::{self, Call, Line};
 use super::{Interface, Language, Options, fair_use};
 use crate::judge::Expected;
@@ -17,7 +16,8 @@ use serde::Serialize;
 #[derive(Default, Serialize)]
 pub(super) struct Test {
     name: String,
-    comment: Vec<String>,
+    /// The literal of what its file says of it.
+    about: Option<String>,
     /// What the filter is built from.
     arguments: String,
     /// The test counts held keys. Otherwise it has the oracle's answers.
@@ -94,7 +94,8 @@ impl Test {
             false => Test::judged(stored, options)?,
         };
         let tries = seen.as_ref().map_or(1, Seen::replays_needed);
-        Ok(Test { name, comment: describe(&stored.file), arguments, tries, limit, ..body })
+        let about = about(&stored.file, options.language);
+        Ok(Test { name, about, arguments, tries, limit, ..body })
     }
 
     fn tracked(case: &Case, seen: Option<&Seen>, options: &Options) -> Test {
@@ -120,7 +121,10 @@ impl Test {
         };
         let lines = case.steps.iter().zip(expected.results).map(|(step, result)| {
             let key = &step.op.keys()[0];
-            let key = if own.is_empty() { language.integer(key) } else { language.string(key) };
+            let key = match key.item() {
+                Some(item) if own.is_empty() => language.integer(item),
+                _ => language.string(key),
+            };
             Line::judged(&step.op, step.times, key, result)
         });
         let hidden = stored
@@ -154,8 +158,10 @@ fn tolerance(case: &Case, seen: Option<&Seen>) -> Option<(Rate, u64)> {
     rate.too_many().map(|too_many| (rate, too_many - 1))
 }
 
-pub(super) fn describe(file: &CaseFile) -> Vec<String> {
+/// A string literal of what the case is for and what was seen, if its file says either.
+pub(super) fn about(file: &CaseFile, language: Language) -> Option<String> {
     let subject = file.subject.as_deref().unwrap_or("the filter");
     let seen = file.seen.as_ref().map(|seen| format!("Seen on {subject}: {}", seen.summary));
-    file.about.iter().chain(&seen).flat_map(|text| comment(text)).collect()
+    let texts: Vec<_> = file.about.clone().into_iter().chain(seen).collect();
+    (!texts.is_empty()).then(|| language.string(texts.join(". ")))
 }
