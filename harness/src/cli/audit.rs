@@ -1,12 +1,15 @@
-//! `bloomcheck audit`.
+//! `bloomcheck audit`, and `bloomcheck diff`, which is an audit of a pair.
 
 use super::Exit;
-use super::args::{SearchArgs, SubjectArgs};
-use super::output::VerdictArgs;
+use super::args::{SearchArgs, ToleranceArgs};
+use super::pair::PairArgs;
+use super::subject::{LimitArgs, SubjectArgs};
+use super::verdict::VerdictArgs;
 use crate::engine::Settings;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::subject::Subject;
 
-/// Find out whether a filter with its own hashing can lose a key, crash or hang
+/// Can a filter with its own hashing lose a key, break its rate, crash, hang or race?
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -17,26 +20,67 @@ pub(super) struct Audit {
     #[command(flatten)]
     subject: SubjectArgs,
     #[command(flatten)]
-    search: SearchArgs,
-    /// Stop at the first fault that is not known
-    #[arg(long)]
-    fail_fast: bool,
+    audit: AuditArgs,
+}
+
+impl Audit {
+    pub fn run(self) -> Result<Exit> {
+        self.audit.run(|| self.subject.start())
+    }
+}
+
+/// Does what one release or language saved still hold its keys when another loads it?
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  bloomcheck diff --from 'node old/adapter.mjs' --to 'node new/adapter.mjs'
+  bloomcheck diff --exact --from 'python3 adapter.py' --to ./port")]
+pub(super) struct Diff {
+    #[command(flatten)]
+    pair: PairArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    audit: AuditArgs,
+}
+
+impl Diff {
+    pub fn run(self) -> Result<Exit> {
+        self.audit.run(|| self.pair.start(self.limits.limits()))
+    }
+}
+
+/// All that an audit takes besides its subject.
+#[derive(clap::Args)]
+struct AuditArgs {
     #[command(flatten)]
     size: SizeArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    tolerance: ToleranceArgs,
     #[command(flatten)]
     verdict: VerdictArgs,
 }
 
+impl AuditArgs {
+    fn run(&self, start: impl FnOnce() -> Result<Subject>) -> Result<Exit> {
+        let settings = self.tolerance.apply(self.search.settings());
+        let audit = |settings| self.size.audit(settings).run_on(&start()?);
+        self.verdict.run(settings, audit).map(Exit::from)
+    }
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Size (the default is many, from tiny to tens of thousands)")]
-struct SizeArgs {
-    /// Audit only this capacity
-    #[arg(long, value_name = "N", conflicts_with = "m")]
+pub(super) struct SizeArgs {
+    /// Try only this capacity
+    #[arg(long, value_name = "N", conflicts_with_all = ["m", "k"])]
     capacity: Option<usize>,
     /// The false-positive rate that goes with it [default: 0.01]
-    #[arg(long, value_name = "RATE", requires = "capacity")]
+    #[arg(long, value_name = "RATE", requires = "capacity", conflicts_with_all = ["m", "k"])]
     rate: Option<f64>,
-    /// Audit only this many counters
+    /// Try only this many counters
     #[arg(long, value_name = "N", requires = "k")]
     m: Option<usize>,
     /// The number of probes that goes with them
@@ -44,22 +88,10 @@ struct SizeArgs {
     k: Option<usize>,
 }
 
-impl Audit {
-    pub fn run_on_a_pair(self) -> Result<Exit> {
-        match self.subject.is_a_pair() {
-            true => self.run(),
-            false => Err(Error::Usage("name two adapters: `--from COMMAND --to COMMAND`".into())),
-        }
-    }
-
-    pub fn run(self) -> Result<Exit> {
-        let SizeArgs { capacity, rate, m, k } = self.size;
-        let audit = |settings| {
-            crate::Audit { settings, capacity, rate, shape: m.zip(k) }
-                .run_on(&self.subject.start()?)
-        };
-        self.verdict
-            .run(Settings { fail_fast: self.fail_fast, ..self.search.settings() }, audit)
-            .map(Exit::from)
+impl SizeArgs {
+    /// An audit at this size.
+    pub fn audit(&self, settings: Settings) -> crate::Audit {
+        let &SizeArgs { capacity, rate, m, k } = self;
+        crate::Audit { settings, capacity, rate, shape: m.zip(k) }
     }
 }

@@ -1,13 +1,13 @@
 //! `bloomcheck check`.
 
 use super::Exit;
-use super::args::{PolicyArgs, SearchArgs, SubjectArgs};
-use super::output::VerdictArgs;
-use crate::engine::Settings;
+use super::args::{PolicyArgs, SearchArgs};
+use super::subject::ProgramArgs;
+use super::verdict::VerdictArgs;
 use crate::error::Result;
 use crate::generate::counting::Bounds;
 
-/// Compare a counting Bloom filter with the oracle, op by op
+/// Does a counting Bloom filter match the oracle, op by op?
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -16,16 +16,13 @@ Examples:
   bloomcheck check --cases 1000000 --shard 2/4 --out shard-2 --impl correct")]
 pub(super) struct Check {
     #[command(flatten)]
-    subject: SubjectArgs,
-    #[command(flatten)]
-    search: SearchArgs,
-    /// Stop at the first fault that is not known
-    #[arg(long)]
-    fail_fast: bool,
+    subject: ProgramArgs,
     #[command(flatten)]
     bounds: BoundsArgs,
     #[command(flatten)]
     policy: PolicyArgs,
+    #[command(flatten)]
+    search: SearchArgs,
     #[command(flatten)]
     verdict: VerdictArgs,
 }
@@ -66,8 +63,6 @@ impl Check {
         let bounds = Bounds { policy: self.policy.policy(), ..self.bounds.bounds() };
         bounds.validate()?;
         let check = |settings| crate::Check { settings, bounds }.run_on(&self.subject.start()?);
-        self.verdict
-            .run(Settings { fail_fast: self.fail_fast, ..self.search.settings() }, check)
-            .map(Exit::from)
+        self.verdict.run(self.search.settings(), check).map(Exit::from)
     }
 }

@@ -1,5 +1,6 @@
 //! The flags that name a Python or JavaScript class.
 
+use super::output;
 use crate::error::{Error, Result};
 use crate::subject::Limits;
 use crate::subject::by_name::{Bound, ByName, Language};
@@ -29,9 +30,9 @@ impl ClassArgs {
     pub fn bind(&self, limits: Limits) -> Result<Option<Bound<'_>>> {
         let Some((language, target)) = self.named() else { return Ok(None) };
         let bound = ByName { language, target, flags: &self.bind, limits }.bind()?;
-        anstream::eprintln!("Using {} like this; --bind changes a line:", one_line(target));
+        output::note(format_args!("Using {} like this; --bind changes a line:", one_line(target)));
         for (part, how) in bound.parts() {
-            anstream::eprintln!("  {part}={}", one_line(&how));
+            output::note(format_args!("  {part}={}", one_line(&how)));
         }
         Ok(Some(bound))
     }
@@ -47,7 +48,10 @@ impl ClassArgs {
             return Err(Error::Usage(cause.into()));
         }
         if let Some(bound) = self.bind(Limits::DEFAULT)? {
-            bound.notes.iter().for_each(|note| anstream::eprintln!("note: {}", one_line(note)));
+            bound
+                .notes
+                .iter()
+                .for_each(|note| output::note(format_args!("note: {}", one_line(note))));
             *text = bound.adapter_from(text)?;
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! `bloomcheck eval`.
 
-use super::args::SubjectArgs;
+use super::subject::SubjectArgs;
 use super::{Exit, output};
 use crate::error::{Error, Result};
 use crate::judge::Model;
@@ -10,7 +10,7 @@ use crate::subject::{Stop, Subject, Watch};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-/// Print a case's [results, counters], from the oracle or from a subject
+/// What does the oracle, or a subject, answer to one case? Prints [results, counters]
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
   echo '{"m": 14, "k": 4, "ops": [["add", 87, 8], ["has", 87]]}' | bloomcheck eval -
@@ -29,7 +29,7 @@ impl Eval {
             if let Some(cause) = Model::objection(&case) {
                 return Err(Error::file(&self.file, cause));
             }
-            output::print_json(&Model::eval(&case))?;
+            output::print_json(&Model::eval(&case));
             return Ok(Exit::Clean);
         }
         let subject = self.subject.start()?;
@@ -38,7 +38,10 @@ impl Eval {
         }
         let mut results = Vec::new();
         match self.eval(&subject, &case, &mut results) {
-            Ok(counters) => output::print_json(&(results, counters)).map(|()| Exit::Clean),
+            Ok(counters) => {
+                output::print_json(&(results, counters));
+                Ok(Exit::Clean)
+            }
             Err(Stop::Error(error)) => Err(error),
             Err(Stop::Halt(halt) | Stop::Untraced(halt)) => {
                 let cause = format!("{} after {} ops: {}", halt.kind, results.len(), halt.message);

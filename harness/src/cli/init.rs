@@ -3,10 +3,11 @@
 use super::class::ClassArgs;
 use super::{Exit, output};
 use crate::error::{Error, Result};
+use crate::store::{check_folder, write_all};
 use crate::text::one_line;
 use std::path::{Path, PathBuf};
 
-/// Write a working adapter, for you to point at your own filter
+/// How do I connect my own filter? Writes a working adapter to edit
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  bloomcheck init python\n  bloomcheck init rust --fuzz --out audit"
@@ -138,22 +139,18 @@ impl Init {
         };
         let here = self.out == Path::new(".");
         let path = |name: &str| if here { name.into() } else { self.out.join(name) };
-        if let Some(taken) = files.iter().map(|(name, _)| path(name)).find(|path| path.exists()) {
+        let is_taken = |path: &PathBuf| path.symlink_metadata().is_ok();
+        if let Some(taken) = files.iter().map(|(name, _)| path(name)).find(is_taken) {
             return Err(Error::file(taken, "it exists already; choose another folder with --out"));
         }
+        check_folder(&self.out)?;
         self.class.write_into(&mut files[0])?;
-        for (name, text) in &files {
-            let path = self.out.join(name);
-            let folder = path.parent().expect("it was joined to a folder");
-            let written =
-                std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, text));
-            written.map_err(|cause| Error::file(&path, cause))?;
-        }
+        write_all(&self.out, &files, false)?;
         let there = if here { "" } else { " in that folder" };
         let first = one_line(&path(files[0].0).to_string_lossy());
         output::print(format_args!(
             "Wrote {first}. Change the marked part, then run{there}:\n\n  {command}\n"
-        ))?;
+        ));
         Ok(Exit::Clean)
     }
 }

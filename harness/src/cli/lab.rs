@@ -4,7 +4,7 @@ use super::{Exit, output};
 use crate::error::Result;
 use crate::render::view::lab::Server;
 
-/// Serve a counting Bloom filter to play with in a browser, on this machine only
+/// How does a counting Bloom filter work? Serves one to a browser, on this machine only
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  bloomcheck lab\n  bloomcheck lab --port 8080")]
 pub(super) struct Lab {
@@ -19,7 +19,7 @@ impl Lab {
         output::print(format_args!(
             "The lab is at http://{}/ until you press Ctrl-C.\n",
             server.address
-        ))?;
+        ));
         server.wait().map(|()| Exit::Clean)
     }
 }

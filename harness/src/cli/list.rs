@@ -6,7 +6,7 @@ use crate::render::show::BOLD;
 use crate::subject::builtins::{self, Builtin};
 use serde_json::json;
 
-/// Show the built-in filters, and what is wrong with each
+/// Which filters are built in, and what is wrong with each?
 #[derive(clap::Args)]
 pub(super) struct List {
     /// Print the list as one line of JSON
@@ -22,7 +22,7 @@ impl List {
         let all = builtins::listed(self.all);
         if self.json {
             let row = |Builtin { entry, counting, .. }: &Builtin| json!({"name": entry.name, "about": entry.about, "fault": entry.fault, "black_box": !counting});
-            output::print_json(&all.iter().map(row).collect::<Vec<_>>())?;
+            output::print_json(&all.iter().map(row).collect::<Vec<_>>());
             return Ok(Exit::Clean);
         }
         let groups = [
@@ -33,17 +33,17 @@ impl List {
         ];
         let width = all.iter().map(|builtin| builtin.entry.name.len()).max().unwrap_or(0);
         for (title, counting, faulty) in groups {
-            output::print(format_args!("{BOLD}{title}{BOLD:#}\n"))?;
+            output::print(format_args!("{BOLD}{title}{BOLD:#}\n"));
             for Builtin { entry, .. } in
                 all.iter().filter(|b| b.counting == counting && b.entry.fault.is_some() == faulty)
             {
-                output::print(format_args!("  {:width$}  {}\n", entry.name, entry.about))?;
+                output::print(format_args!("  {:width$}  {}\n", entry.name, entry.about));
             }
         }
         if !self.all {
             output::print(
                 "\n--all adds those without removal, and those for threads, saved files and measure.\n",
-            )?;
+            );
         }
         Ok(Exit::Clean)
     }

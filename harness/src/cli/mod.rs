@@ -18,6 +18,10 @@ mod prove;
 mod redis;
 mod replay;
 mod report;
+mod signals;
+mod stale;
+mod subject;
+mod verdict;
 
 use crate::error::{Error, Result};
 use crate::subject::builtins;
@@ -31,12 +35,13 @@ use std::process::ExitCode;
     name = "bloomcheck",
     version,
     max_term_width = 100,
+    subcommand_help_heading = "Commands, and the question that each answers",
     after_help = "\
 Examples:
-  bloomcheck matrix                               see the built-in faults caught
-  bloomcheck check --impl non-atomic-remove       see one explained
-  bloomcheck init python                          write an adapter for your own filter
-  bloomcheck audit -- python3 adapter.py          find out whether it can lose a key
+  bloomcheck audit --python mypackage:MyFilter    test a class, with no code to write
+  bloomcheck init go                              write an adapter for a filter in another language
+  bloomcheck audit -- ./adapter                   test the filter behind that adapter
+  bloomcheck check --impl non-atomic-remove       see a built-in fault caught and explained
 
 Exit status: 0 nothing found, 1 a finding, 2 no verdict."
 )]
@@ -47,31 +52,21 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    List(list::List),
-    Eval(eval::Eval),
-    Check(check::Check),
-    Matrix(matrix::Matrix),
-    Prove(prove::Prove),
-    Replay(replay::Replay),
-    #[command(subcommand)]
-    Corpus(corpus::Corpus),
     Audit(audit::Audit),
     Measure(measure::Measure),
-    /// Find out whether what one filter saves still holds its keys when another loads it
-    #[command(
-        mut_args(|arg| {
-            let is_no_pair = arg.get_help_heading() == Some("Subject")
-                && !["from", "to", "exact", "timeout", "max_memory"].contains(&arg.get_id().as_str());
-            arg.hide(is_no_pair)
-        }),
-        long_about = None,
-        after_help = "Examples:\n  bloomcheck diff --from 'node old/adapter.mjs' --to 'node new/adapter.mjs'\n  bloomcheck diff --exact --from 'python3 adapter.py' --to ./port"
-    )]
-    Diff(audit::Audit),
+    Diff(audit::Diff),
+    Check(check::Check),
+    Prove(prove::Prove),
+    #[command(subcommand)]
+    Corpus(corpus::Corpus),
+    Replay(replay::Replay),
     Init(init::Init),
     Report(report::Report),
+    List(list::List),
+    Matrix(matrix::Matrix),
+    Eval(eval::Eval),
     Lab(lab::Lab),
-    /// Print a completion script for a shell
+    /// How does my shell complete these commands? Prints its script
     #[command(
         after_help = "Example:\n  bloomcheck completions bash > ~/.local/share/bash-completion/completions/bloomcheck"
     )]
@@ -92,10 +87,15 @@ enum Command {
 pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let exit = output::with_no_stale_page(&matches, || run(cli.command)).unwrap_or_else(|error| {
-        output::complain(&error);
-        Exit::NoVerdict
-    });
+    let exit = match stale::with_no_stale_report(&matches, || run(cli.command)) {
+        // A finding stands whatever became of its outputs, but a job that lacks one is no success.
+        Ok(Exit::Clean) if !output::is_complete() => Exit::NoVerdict,
+        Ok(exit) => exit,
+        Err(error) => {
+            output::complain(&error);
+            Exit::NoVerdict
+        }
+    };
     ExitCode::from(exit as u8)
 }
 
@@ -109,7 +109,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Replay(replay) => replay.run(),
         Command::Corpus(corpus) => corpus.run(),
         Command::Audit(audit) => audit.run(),
-        Command::Diff(audit) => audit.run_on_a_pair(),
+        Command::Diff(diff) => diff.run(),
         Command::Measure(measure) => measure.run(),
         Command::Init(init) => init.run(),
         Command::Report(report) => report.run(),
@@ -117,7 +117,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "bloomcheck", &mut script);
-            output::print(String::from_utf8_lossy(&script))?;
+            output::print_source(&String::from_utf8_lossy(&script))?;
             Ok(Exit::Clean)
         }
         Command::RelayRedis => Ok(redis::relay()),

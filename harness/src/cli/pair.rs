@@ -1,12 +1,14 @@
 //! The flags that name two adapters as one subject.
 
+use super::signals::stop_in_order_on_a_signal;
 use crate::error::{Error, Result};
 use crate::subject::{Adapter, Limits, Subject};
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "A pair of adapters")]
 pub(super) struct PairArgs {
     /// The adapter that fills and saves a filter, as one quoted command
-    #[arg(long, value_name = "COMMAND", requires = "to", conflicts_with_all = ["builtin", "command", "class"])]
+    #[arg(long, value_name = "COMMAND", group = "subject", requires = "to")]
     from: Option<String>,
     /// The adapter that loads it
     #[arg(long, value_name = "COMMAND", requires = "from")]
@@ -22,14 +24,17 @@ impl PairArgs {
     }
 
     pub fn start(&self, limits: Limits) -> Result<Subject> {
-        let [from, to] = [&self.from, &self.to].map(|command| command.clone().unwrap_or_default());
-        let start = |command: &str| {
-            let open_quote = || Error::Usage(format!("{command:?} has a quote that is not closed"));
-            Adapter { limits, ..Adapter::new(shlex::split(command).ok_or_else(open_quote)?) }
-                .start()
+        let (Some(from), Some(to)) = (&self.from, &self.to) else {
+            return Err(Error::Usage("name two adapters: `--from COMMAND --to COMMAND`".into()));
         };
-        let mut subject = Subject::pair(start(&from)?, start(&to)?, self.exact)?;
-        subject.args = ["--from".into(), from, "--to".into(), to].into();
+        let adapter = |flag: &str, command: &str| match shlex::split(command) {
+            Some(words) => Ok(Adapter { limits, ..Adapter::new(words) }),
+            None => Err(Error::Usage(format!("{flag} has a quote that is not closed"))),
+        };
+        let (saver, loader) = (adapter("--from", from)?, adapter("--to", to)?);
+        stop_in_order_on_a_signal();
+        let mut subject = Subject::pair(saver.start()?, loader.start()?, self.exact)?;
+        subject.args = ["--from".into(), from.clone(), "--to".into(), to.clone()].into();
         subject.args.extend(self.exact.then(|| "--exact".into()).into_iter().chain(limits.flags()));
         Ok(subject)
     }

@@ -1,8 +1,10 @@
 //! `bloomcheck prove`.
 
 use super::Exit;
-use super::args::{PolicyArgs, seconds, stop_in_order_on_ctrl_c};
-use super::output::VerdictArgs;
+use super::args::{PolicyArgs, SEARCH, seconds};
+use super::signals::stop_in_order_on_a_signal;
+use super::subject;
+use super::verdict::{self, VerdictArgs};
 use crate::engine::{DEFAULT_OUT, Settings};
 use crate::error::{Error, Result};
 use crate::jobs::prove::MAX_STATES;
@@ -13,7 +15,7 @@ use bloomcheck_oracle::Filter;
 use std::hash::Hash;
 use std::path::PathBuf;
 
-/// Compare a filter with the oracle in every reachable state of one small shape
+/// Does a counting Bloom filter match the oracle in every state of one small shape?
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,28 +25,28 @@ Examples:
 An adapter's state cannot be copied or compared. For a Rust type, use `bloomcheck::Prove`.")]
 pub(super) struct Prove {
     /// A built-in counting filter (`bloomcheck list` shows them)
-    #[arg(long = "impl", value_name = "NAME")]
+    #[arg(long = "impl", value_name = "NAME", help_heading = subject::HEADING)]
     builtin: String,
     /// The number of counters
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = subject::HEADING)]
     m: usize,
     /// The number of probes for an item
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = subject::HEADING)]
     k: usize,
-    /// The most states to keep in memory
-    #[arg(long, value_name = "N", default_value_t = MAX_STATES)]
-    max_states: u32,
-    /// How many threads [default: one for each core]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<usize>,
-    /// Give up after this long
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    time: Option<std::time::Duration>,
-    /// Where a finding is saved
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
-    out: PathBuf,
     #[command(flatten)]
     policy: PolicyArgs,
+    /// The most states to keep in memory
+    #[arg(long, value_name = "N", default_value_t = MAX_STATES, help_heading = SEARCH)]
+    max_states: u32,
+    /// How many threads [default: one for each core]
+    #[arg(long, short, value_name = "N", help_heading = SEARCH)]
+    jobs: Option<usize>,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = SEARCH)]
+    time: Option<std::time::Duration>,
+    /// Where a finding is saved
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT, help_heading = verdict::HEADING)]
+    out: PathBuf,
     #[command(flatten)]
     verdict: VerdictArgs,
 }
@@ -67,7 +69,7 @@ impl Prove {
             out: Some(self.out),
             ..Settings::default()
         };
-        stop_in_order_on_ctrl_c();
+        stop_in_order_on_a_signal();
         let walk =
             |settings| walk(&prove.max_states(self.max_states).with_settings(settings), &subject);
         self.verdict.run(settings, walk).map(Exit::from)

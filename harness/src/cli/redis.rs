@@ -1,17 +1,18 @@
 //! The flags that name a Redis server as the subject.
 
-use super::Exit;
+use super::{Exit, output};
 use crate::error::Result;
 use crate::subject::redis::{self, Commands};
 use crate::subject::{Limits, Subject};
 
 #[derive(clap::Args)]
-#[group(conflicts_with_all = ["builtin", "command", "class"])]
+#[group(conflicts_with_all = ["builtin", "command", "ClassArgs"])]
+#[command(next_help_heading = "A Redis server as the subject")]
 pub(super) struct RedisArgs {
     /// A server's filter commands, at redis://[[USER]:PASSWORD@]HOST[:PORT][/DB]
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", group = "subject")]
     redis: Option<String>,
-    /// cf for CF.*, or bf for BF.* [default: cf if the server has them]
+    /// cf for CF.*, or bf for BF.* [default: cf if the user may run them]
     #[arg(long, value_name = "SET", requires = "redis", hide_possible_values = true)]
     redis_commands: Option<Commands>,
     /// Reserve filters that do not grow
@@ -32,7 +33,7 @@ impl RedisArgs {
 /// The bare message is for the parent, which shows it as its own error.
 pub(super) fn relay() -> Exit {
     redis::relay().map(|()| Exit::Clean).unwrap_or_else(|error| {
-        eprintln!("{error}");
+        output::note(error);
         Exit::NoVerdict
     })
 }

@@ -1,47 +1,60 @@
 //! `bloomcheck replay`.
 
-use super::Exit;
-use super::args::{SubjectArgs, WorkArgs};
-use super::output::{self, VerdictArgs};
+use super::args::{BudgetArgs, ShardArgs};
+use super::pair::PairArgs;
+use super::subject::SubjectArgs;
+use super::verdict::VerdictArgs;
+use super::{Exit, output};
 use crate::error::Result;
 use crate::jobs::replay::Status;
-use crate::render::junit;
-use crate::store::write_file;
+use crate::render::junit::JunitFile;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use std::path::PathBuf;
 
-/// Run saved cases on a subject
+/// Does a filter still pass its saved cases and findings?
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    mut_group("PairArgs", |pair| pair.conflicts_with_all(["builtin", "command", "ClassArgs", "RedisArgs"])),
+    mut_arg("cases", |arg| arg.help("Run only the first so many")),
+    mut_arg("time", |arg| arg.help("Stop after this long; cases that are left rule out a pass")),
+    after_help = "\
 Examples:
   bloomcheck replay corpus --impl correct
-  bloomcheck replay bloomcheck-findings --known-failures known.txt -- python3 adapter.py")]
+  bloomcheck replay bloomcheck-findings --known-failures known.txt -- python3 adapter.py"
+)]
 pub(super) struct Replay {
     /// Case files, and folders of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Also write the result of each case as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    #[command(flatten)]
-    work: WorkArgs,
     #[command(flatten)]
     subject: SubjectArgs,
     #[command(flatten)]
+    pair: PairArgs,
+    #[command(flatten, next_help_heading = "Budget")]
+    budget: BudgetArgs,
+    #[command(flatten)]
+    shard: ShardArgs,
+    #[command(flatten)]
     verdict: VerdictArgs,
+    /// Also write the result of each case as JUnit XML
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().map(JunitFile::new))]
+    junit: Option<JunitFile>,
 }
 
 impl Replay {
     pub fn run(self) -> Result<Exit> {
-        self.junit.as_deref().map(junit::may_replace).transpose()?;
         let mut files = Vec::new();
-        let report = self.verdict.run(self.work.settings(), |settings| {
-            let replay = crate::Replay { settings, paths: self.paths };
+        let report = self.verdict.run(self.shard.apply(self.budget.settings()), |settings| {
+            let subject = match self.pair.is_given() {
+                true => self.pair.start(self.subject.limits()),
+                false => self.subject.start(),
+            }?;
             let report;
-            (report, files) = replay.run_each(&self.subject.start()?)?;
+            (report, files) = crate::Replay { settings, paths: self.paths }.run_each(&subject)?;
             Ok(report)
         })?;
-        if let Some(path) = &self.junit {
-            write_file(path, junit::junit(&report, &files).as_bytes(), true)?;
+        if let Some(Err(error)) = self.junit.map(|junit| junit.write(&report, &files)) {
+            output::not_written(&error);
         }
         let unreadable = files.iter().filter_map(|(_, status)| {
             if let Status::Unreadable(error) = status { Some(error) } else { None }

@@ -7,9 +7,10 @@ use crate::store::Verdict;
 use crate::subject::Limits;
 use crate::subject::builtins;
 use crate::text::one_line;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use std::path::PathBuf;
 
-/// Write one HTML page that steps through findings and compares results
+/// What does a finding look like, and how do results compare? Writes one HTML page
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -24,7 +25,7 @@ pub(super) struct Report {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The folder to write index.html in
-    #[arg(long, value_name = "DIR", default_value = "bloomcheck-report", value_parser = output::destination())]
+    #[arg(long, value_name = "DIR", default_value = "bloomcheck-report", value_parser = PathBufValueParser::new().map(Destination::new))]
     out: Destination,
     /// Run the case files on this built-in, and show it beside the oracle
     #[arg(long = "impl", value_name = "NAME")]
@@ -34,15 +35,20 @@ pub(super) struct Report {
 impl Report {
     pub fn run(self) -> Result<Exit> {
         let subject = self.builtin.map(|name| builtins::named(&name)?.subject(Limits::DEFAULT));
-        let Inputs { runs, mut unreadable, verdicts } =
-            Inputs::read(&self.paths, subject.transpose()?.as_ref())?;
+        let subject = subject.transpose()?;
+        let Inputs { runs, mut unreadable, verdicts, missing_shards } =
+            Inputs::read(&self.paths, subject.as_ref())?;
         if runs.is_empty() && unreadable.len() <= 1 {
             let nothing = || Error::Usage("there is no finding, case or result to report".into());
             return Err(unreadable.pop().unwrap_or_else(nothing));
         }
+        if subject.is_some() && verdicts.is_empty() {
+            return Err(Error::Usage("--impl runs case files, and these paths have none".into()));
+        }
         unreadable.iter().for_each(output::complain);
+        missing_shards.iter().for_each(|sentence| output::print(one_line(sentence) + "\n"));
         let path = self.out.write(Content::Runs(&runs, &unreadable))?;
-        output::print(format_args!("Wrote {}\n", one_line(&path.to_string_lossy())))?;
+        output::print(format_args!("Wrote {}\n", one_line(&path.to_string_lossy())));
         let worst =
             [Verdict::Fail, Verdict::Inconclusive].into_iter().find(|v| verdicts.contains(v));
         Ok(if unreadable.is_empty() {

@@ -87,22 +87,91 @@ impl Draft {
 
     /// Gives it its name. Unless it may `replace` one, a file that has the name is left as it is.
     pub fn keep(self, path: &Path, replace: bool) -> Result<()> {
-        match if replace { self.0.persist(path) } else { self.0.persist_noclobber(path) } {
-            Err(failed) if replace || failed.error.kind() != ErrorKind::AlreadyExists => {
-                Err(Error::file(path, failed.error))
+        match replace {
+            true => {
+                self.0.persist(path).map(drop).map_err(|failed| Error::file(path, failed.error))
             }
-            _ => Ok(()),
+            false => self.keep_if_free(path).map(drop),
+        }
+    }
+
+    /// Gives it its name, in one step that no other process can come between. If something has that
+    /// name, the draft is handed back.
+    pub fn keep_if_free(self, path: &Path) -> Result<Option<Draft>> {
+        match self.0.persist_noclobber(path) {
+            Ok(_) => Ok(None),
+            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => {
+                Ok(Some(Draft(failed.file)))
+            }
+            Err(failed) => Err(Error::file(path, failed.error)),
         }
     }
 }
 
-/// Whether something with other content has this name.
-pub(crate) fn is_taken(path: &Path, content: &[u8]) -> bool {
-    path.symlink_metadata().is_ok() && !std::fs::read(path).is_ok_and(|there| there == content)
+/// Whether the path names a pipe, a device or an open descriptor, and no file of its own. Such a
+/// thing can be read only once, and must never be replaced or deleted.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    // These lead to a plain file if the shell has redirected the stream to one.
+    let is_a_descriptor =
+        ["/dev/stdin", "/dev/stdout", "/dev/stderr"].map(Path::new).contains(&path)
+            || (path.starts_with("/dev") || path.starts_with("/proc"))
+                && path.parent().is_some_and(|folder| folder.ends_with("fd"));
+    path == Path::new("-")
+        || is_a_descriptor
+        || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
 }
 
-/// Without `force`, a file with other content is refused.
+/// Refuses a folder in which no file could be written, and leaves nothing behind. A command calls
+/// this before its work.
+pub(crate) fn check_folder(folder: &Path) -> Result<()> {
+    try_writing_in(folder).map_err(|cause| unwritable(folder, cause))
+}
+
+/// Refuses a path at which `write_file` could write nothing.
+pub(crate) fn check_file(path: &Path) -> Result<()> {
+    let file = existing_file(path)?.unwrap_or(path.into());
+    try_writing_in(file.parent().unwrap_or(&file)).map_err(|cause| unwritable(path, cause))
+}
+
+fn unwritable(path: &Path, cause: std::io::Error) -> Error {
+    Error::file(path, format!("it cannot be written: {cause}"))
+}
+
+/// If the folder is yet to be made, this tries the nearest one above it.
+fn try_writing_in(folder: &Path) -> std::io::Result<()> {
+    let is_missing = |path: &&Path| {
+        path.symlink_metadata().is_err_and(|cause| cause.kind() == ErrorKind::NotFound)
+    };
+    let nearest = folder.ancestors().find(|path| !is_missing(path)).unwrap_or(Path::new("."));
+    let create = |path: &Path| std::fs::File::create_new(path);
+    tempfile::Builder::new().prefix(".draft").make_in(nearest, create).map(drop)
+}
+
+/// The plain file that is at this path, behind any links. Anything else that is there is refused.
+fn existing_file(path: &Path) -> Result<Option<PathBuf>> {
+    if path.symlink_metadata().is_err() {
+        return Ok(None);
+    }
+    match path.canonicalize() {
+        _ if is_stream(path) => Err(Error::file(path, "it is a device or a pipe, not a file")),
+        Ok(file) if file.is_dir() => Err(Error::file(path, "it is a folder, not a file")),
+        Ok(file) => Ok(Some(file)),
+        Err(cause) => Err(Error::file(path, format!("the link leads nowhere: {cause}"))),
+    }
+}
+
+/// The start of the file that `write_file` would replace, if there is one. It tells whose file that is.
+pub(crate) fn start_of_file(path: &Path, bytes: u64) -> Result<Option<String>> {
+    let Some(file) = existing_file(path)? else { return Ok(None) };
+    let mut start = Vec::new();
+    let read = std::fs::File::open(file).and_then(|file| file.take(bytes).read_to_end(&mut start));
+    read.map_err(|cause| Error::file(path, cause))?;
+    Ok(Some(String::from_utf8_lossy(&start).into()))
+}
+
+/// Without `force`, a file with other content is refused. A link stays, and its file is replaced.
 pub(crate) fn write_file(path: &Path, content: &[u8], force: bool) -> Result<()> {
+    check_file(path)?;
     write_all(Path::new(""), &[(path, content)], force)
 }
 
@@ -113,10 +182,39 @@ pub(crate) fn write_all(
     force: bool,
 ) -> Result<()> {
     let files = || files.iter().map(|(name, content)| (folder.join(name), content.as_ref()));
-    if let Some((path, _)) = files().find(|(path, content)| !force && is_taken(path, content)) {
-        return Err(Error::file(path, "it exists with other content; --force overwrites it"));
+    for (path, content) in files() {
+        if existing_file(&path)?.is_some() && !force {
+            must_hold(&path, content)?;
+        }
     }
-    files().try_for_each(|(path, content)| {
-        Draft::write(path.parent().unwrap_or(&path), content)?.keep(&path, force)
-    })
+    files().try_for_each(|(path, content)| write_one(&path, content, force))
+}
+
+fn write_one(path: &Path, content: &[u8], force: bool) -> Result<()> {
+    let draft_of = |file: &Path| Draft::write(file.parent().unwrap_or(file), content);
+    match existing_file(path)? {
+        Some(file) if force => {
+            let draft = draft_of(&file)?;
+            let permissions = file.metadata().map(|about| about.permissions());
+            permissions
+                .and_then(|permissions| std::fs::set_permissions(draft.path(), permissions))
+                .map_err(|cause| Error::file(path, cause))?;
+            draft.keep(&file, true)
+        }
+        Some(_) => must_hold(path, content),
+        None if force => draft_of(path)?.keep(path, true),
+        None => match draft_of(path)?.keep_if_free(path)? {
+            // Another process has written it meanwhile.
+            Some(_) => must_hold(path, content),
+            None => Ok(()),
+        },
+    }
+}
+
+fn must_hold(path: &Path, content: &[u8]) -> Result<()> {
+    let is_as_long = path.metadata().is_ok_and(|about| about.len() == content.len() as u64);
+    match is_as_long && std::fs::read(path).is_ok_and(|there| there == content) {
+        true => Ok(()),
+        false => Err(Error::file(path, "it exists with other content; --force overwrites it")),
+    }
 }

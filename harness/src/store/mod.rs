@@ -11,7 +11,8 @@ mod stored;
 
 pub(crate) use case_file::{CaseFile, FORMAT, parse_json};
 pub(crate) use files::{
-    Draft, case_files, files_in, is_json, is_taken, read_text, write_all, write_file,
+    Draft, case_files, check_file, check_folder, files_in, is_json, is_stream, read_text,
+    start_of_file, write_all, write_file,
 };
 pub use finding::Finding;
 pub(crate) use finding::{Reproduced, Seen};

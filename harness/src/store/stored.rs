@@ -19,6 +19,11 @@ impl Stored {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
+    /// Whether it records more than its ops: what it is for, or what a filter did in it.
+    pub fn is_described(&self) -> bool {
+        self.file.about.is_some() || self.file.seen.is_some()
+    }
+
     pub fn evidence(&self) -> Option<&Evidence> {
         self.file.seen.as_ref()?.evidence.as_ref()
     }

@@ -36,7 +36,8 @@ test("a page says what was run and when, and a run with no verdict replaces a pa
     bloomcheck(status, ...args);
     const page = await openReport(t);
     assert.deepEqual(await texts(page, ".verdict"), [verdict]);
-    assert.equal(await page.innerText("#command"), `bloomcheck ${args.join(" ")}`);
+    const command = `bloomcheck ${args.join(" ")}`.replace("-- false", "-- COMMAND");
+    assert.equal(await page.innerText("#command"), command);
     const written = Date.parse(await page.getAttribute("#written time", "datetime"));
     assert.ok(start <= written && written <= Date.now());
     assert.ok((await page.innerText("#written")).includes(new Date(written).getFullYear()));
@@ -69,8 +70,8 @@ test("a stored result says what it is of, and the date of its file", async (t) =
 });
 
 test("a password in the command is not put in the page", async (t) => {
-  bloomcheck(2, "audit", "--html", "out", "--", "false", "redis://me:hunter2@localhost");
-  assert.match(await (await openReport(t)).innerText("#command"), /redis:\/\/…@localhost/);
+  bloomcheck(2, "audit", "--html", "out", "--redis", "nothing://me:hunter2@localhost");
+  assert.match(await (await openReport(t)).innerText("#command"), /nothing:\/\/…@localhost/);
   // None of these is a URL that bloomcheck would connect to.
   for (const mistyped of ["me:hunter2@", "redis//me:hunter2@", "nothing://?password=hunter2"]) {
     assert.ok(!readFileSync(path("out/index.html"), "utf8").includes("hunter2"));

@@ -3,6 +3,7 @@
 use crate::export::Exported;
 use crate::sandbox::Sandbox;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 const ADD: &str = r#"{"m": 2, "k": 1, "ops": [["add", 1, 2]]}"#;
 
@@ -78,8 +79,40 @@ fn a_minimized_suite_catches_every_fault_with_fewer_cases() {
     for name in faults {
         sandbox.run(&format!("replay few --impl {name}")).exits(1);
     }
-    sandbox.run("corpus minimize suite --in-place").exits(0);
-    assert_eq!(contents(&sandbox, "suite"), contents(&sandbox, "few"));
+    let few = contents(&sandbox, "few");
+    sandbox.run("corpus minimize suite --out few").exits(0);
+    assert_eq!(contents(&sandbox, "few"), few);
+}
+
+#[test]
+fn minimizing_in_place_keeps_what_fails_or_is_described_and_names_the_rest() {
+    let sandbox = Sandbox::new();
+    let write = |name: &str, mut case: Value, ops: Value| {
+        (case["m"], case["k"], case["ops"]) = (2.into(), 1.into(), ops);
+        sandbox.write(&format!("in/{name}.json"), case.to_string());
+    };
+    // `skipped-add` passes one add, and fails two.
+    for name in ["fails-1", "fails-2"] {
+        write(name, json!({}), json!([["add", 1, 2]]));
+    }
+    for name in ["about-1", "about-2"] {
+        write(name, json!({"about": "Mine"}), json!([["add", 1]]));
+    }
+    for name in ["finding-1", "finding-2"] {
+        write(name, json!({"seen": {"kind": "crash"}}), json!([["add", 1]]));
+    }
+    for name in ["not-run-1", "not-run-2"] {
+        write(name, json!({"seed": 0}), json!([["add", "text"]]));
+    }
+    let kept = sandbox.list("in");
+    write("spare", json!({}), json!([["add", 1]]));
+    let ran = sandbox.run("corpus minimize in --in-place --impl skipped-add").exits(0);
+    ran.prints("Deleted in/spare.json.\nKept 8 of 9 cases.");
+    assert_eq!(sandbox.list("in"), kept);
+
+    sandbox.run("corpus minimize in --out few --impl skipped-add").exits(0);
+    let few = sandbox.list("few");
+    assert!(few.iter().any(|name| name.starts_with("fails")) && few.len() < kept.len());
 }
 
 #[test]
@@ -105,6 +138,52 @@ fn a_merge_drops_other_spellings_and_keeps_namesakes() {
     sandbox.run("corpus merge a --out out").exits(0).prints("Added 0 cases");
     assert_eq!(sandbox.list("out"), ["case-2.json", "case.json"]);
     assert_eq!(sandbox.read("out/case-2.json"), ADD);
+}
+
+#[test]
+fn merges_at_the_same_time_lose_no_case() {
+    const RUNS: usize = 4;
+    const NAMES: usize = 150;
+    let sandbox = Sandbox::new();
+    for (run, name) in (0..RUNS).flat_map(|run| (0..NAMES).map(move |name| (run, name))) {
+        let case = json!({"m": 2, "k": 1, "ops": [["add", run * NAMES + name]]});
+        sandbox.write(&format!("{run}/{name}.json"), case.to_string());
+    }
+    std::thread::scope(|scope| {
+        for run in 0..RUNS {
+            let sandbox = &sandbox;
+            let merge = move || sandbox.run(&format!("corpus merge {run} --out out"));
+            scope.spawn(move || merge().exits(0).prints("Added 150 cases"));
+        }
+    });
+    let texts: BTreeSet<_> = contents(&sandbox, "out").into_iter().map(|(_, text)| text).collect();
+    assert_eq!((texts.len(), sandbox.list("out").len()), (RUNS * NAMES, RUNS * NAMES));
+}
+
+#[test]
+fn namesakes_are_numbered_past_the_names_that_are_taken() {
+    let sandbox = Sandbox::new();
+    let names = ["a/x", "b/x-2", "c/x", "d/x", "out/x-3"];
+    for (item, name) in names.iter().enumerate() {
+        let case = json!({"m": 2, "k": 1, "ops": [["add", item]]});
+        sandbox.write(&format!("{name}.json"), case.to_string());
+    }
+    sandbox.run("corpus merge a b c d --out out").exits(0).prints("Added 4 cases");
+    assert_eq!(sandbox.list("out"), ["x-2.json", "x-3.json", "x-4.json", "x-5.json", "x.json"]);
+    let source = sandbox.run("corpus export a b c d").exits(0).stdout;
+    for test in ["test_x()", "test_x_2()", "test_x_3()", "test_x_4()"] {
+        assert_eq!(source.matches(test).count(), 1, "{test}");
+    }
+}
+
+#[test]
+fn shards_that_found_nothing_merge_to_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run("check --impl correct --cases 4 --shard 1/2 --out shards/1").exits(0);
+    let ran = sandbox.run("corpus merge shards 'shard-*' --out findings").exits(0);
+    ran.prints("There is no shard-*").prints("Added 0 cases");
+    assert!(sandbox.path("findings").is_dir());
+    sandbox.run("corpus merge missing.json --out findings").exits(2).complains("missing.json");
 }
 
 #[test]

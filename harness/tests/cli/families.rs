@@ -148,7 +148,7 @@ fn diff_says_which_shapes_are_lost_and_its_finding_replays() {
 fn diff_tells_a_refusal_from_a_loss_and_from_what_cannot_be_compared() {
     let diff = |from, to| Sandbox::new().run(&format!("diff {}", pair(from, to)));
     diff("bloom", "cuckoo").exits(1).prints("load-refused").prints("refused: hex strings");
-    Sandbox::new().run("diff --impl cuckoo").exits(2).complains("name two adapters");
+    Sandbox::new().run("diff").exits(2).complains("name two adapters");
     diff("bloom", "plain-bloom").exits(2).complains("different families");
     diff("correct", "correct").exits(2).complains("`save`");
 }

@@ -196,7 +196,8 @@ fn a_report_has_every_field_of_a_result() {
     for sandbox in RELEASES.map(released) {
         for (path, file) in files_in(&sandbox, "results") {
             let results = file["reports"].as_array().cloned().unwrap_or(vec![file]);
-            let runs = runs_on_a_page(&sandbox, &path);
+            let mut runs = runs_on_a_page(&sandbox, &path);
+            runs.retain(|run| run["part"] != "missing shards");
             assert_eq!(runs.len(), results.len(), "{path}");
             for (mut then, run) in results.into_iter().zip(runs) {
                 let fields = then.as_object_mut().unwrap();
@@ -205,10 +206,6 @@ fn a_report_has_every_field_of_a_result() {
                 // The page has these two as text.
                 assert_eq!(run["result"]["seed"], fields.remove("seed").unwrap().to_string());
                 fields.remove("subject_args");
-                // The shards that are missing add a note.
-                let notes = run["result"]["notes"].as_array().unwrap();
-                let stored_notes = fields.remove("notes").unwrap();
-                assert!(notes.ends_with(stored_notes.as_array().unwrap()), "{path}");
                 assert_within(&then, &run["result"], &path);
             }
         }

@@ -1,24 +1,37 @@
 //! `bloomcheck corpus generate`.
 
 use super::say;
-use crate::cli::Exit;
-use crate::cli::args::{PolicyArgs, SubjectArgs};
-use crate::cli::output::VerdictArgs;
+use crate::cli::args::{BudgetArgs, PolicyArgs, SEARCH, ToleranceArgs};
+use crate::cli::audit::SizeArgs;
+use crate::cli::subject::SubjectArgs;
+use crate::cli::verdict::VerdictArgs;
+use crate::cli::{Exit, output};
+use crate::deadline::interrupted;
 use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::jobs::corpus::own_suite;
 use crate::jobs::corpus::suite::{LONGEST, Suite};
-use crate::store::{CaseFile, write_all};
+use crate::store::{CaseFile, check_folder, write_all};
 use crate::text::{counted, thousands};
-use bloomcheck_oracle::Policy;
 use std::path::PathBuf;
 
 /// Write a regression suite: for a subject with its own hashing, or with the oracle's answers
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    mut_group("PolicyArgs", |policy| policy.conflicts_with("subject")),
+    mut_group("SizeArgs", |size| size.requires("subject")),
+    mut_group("BudgetArgs", |budget| budget.requires("subject")),
+    mut_group("ToleranceArgs", |tolerance| tolerance.requires("subject")),
+    mut_group("VerdictArgs", |verdict| verdict.requires("subject")),
+    after_help = "\
+With a subject, the suite is picked from an audit, which takes the flags under Size, Search and
+Verdict. Without one, the suite has the oracle's answers under a policy.
+
 Examples:
   bloomcheck corpus generate --out cases -- python3 adapter.py
-  bloomcheck corpus generate --bits 8 --repeats each --out cases")]
+  bloomcheck corpus generate --capacity 1000 --time 60 --out cases -- python3 adapter.py
+  bloomcheck corpus generate --bits 8 --repeats each --out cases"
+)]
 pub(in crate::cli) struct Generate {
     /// The folder to write it in
     #[arg(long, value_name = "DIR", default_value = "corpus")]
@@ -32,6 +45,12 @@ pub(in crate::cli) struct Generate {
     #[command(flatten)]
     subject: SubjectArgs,
     #[command(flatten)]
+    size: SizeArgs,
+    #[command(flatten, next_help_heading = SEARCH)]
+    budget: BudgetArgs,
+    #[command(flatten)]
+    tolerance: ToleranceArgs,
+    #[command(flatten)]
     verdict: VerdictArgs,
     #[command(flatten)]
     policy: PolicyArgs,
@@ -39,35 +58,36 @@ pub(in crate::cli) struct Generate {
 
 impl Generate {
     pub(super) fn run(self) -> Result<Exit> {
+        check_folder(&self.out)?;
         if self.subject.is_given() {
             return self.for_the_subject();
-        } else if self.verdict.is_given() {
-            return Err(Error::Usage(
-                "without a subject there is no verdict to print or excuse".into(),
-            ));
         }
         let suite = Suite::new(self.policy.policy(), self.seed);
-        say(self.write(&suite.cases)?)?;
+        say(self.write(&suite.cases)?);
         if suite.too_long > 0 {
             let (cases, limit) = (counted(suite.too_long, "case"), thousands(LONGEST.into()));
             say(format!(
                 "Left out {cases} that would take over {limit} ops to fill such counters."
-            ))?;
+            ));
         }
         Ok(Exit::Clean)
     }
 
     fn for_the_subject(&self) -> Result<Exit> {
-        if self.policy.policy() != Policy::CONTRACT {
-            return Err(Error::Usage(
-                "a subject's suite is judged by held keys, not a policy".into(),
-            ));
-        }
-        let settings =
-            Settings { seed: self.seed, out: Some(self.out.clone()), ..Settings::default() };
+        let budget = self.tolerance.apply(self.budget.settings());
+        let settings = Settings { seed: self.seed, out: Some(self.out.clone()), ..budget };
         let report = self.verdict.run(settings, |settings| {
-            let (mut report, cases) = own_suite(&self.subject.start()?, &settings)?;
-            report.notes.push(self.write(&cases)?);
+            let (mut report, cases) =
+                own_suite(&self.subject.start()?, &self.size.audit(settings))?;
+            // Whatever becomes of the suite, the audit's findings are shown.
+            let written = match interrupted() {
+                true => Err(Error::Interrupted),
+                false => self.write(&cases),
+            };
+            report.notes.push(written.unwrap_or_else(|error| {
+                output::not_written(&error);
+                format!("The suite was not written: {error}.")
+            }));
             Ok(report)
         });
         report.map(Exit::from)

@@ -1,25 +1,31 @@
 //! `bloomcheck corpus import`.
 
 use super::{LeftOut, TargetArgs, say};
-use crate::cli::args::{PolicyArgs, SubjectArgs};
+use crate::cli::args::PolicyArgs;
+use crate::cli::subject::SubjectArgs;
 use crate::deadline::interrupted;
 use crate::engine::DEFAULT_OUT;
 use crate::error::{Error, Result};
 use crate::generate::Choices;
+use crate::generate::counting::Layout;
 use crate::jobs::corpus::import::{read, save_failure, save_whole};
 use crate::jobs::fuzz::Reading;
 use crate::spec::Size;
-use crate::store::files_in;
-use bloomcheck_oracle::Sizing;
+use crate::store::{check_folder, files_in};
+use crate::subject::Subject;
+use bloomcheck_oracle::{Policy, Sizing};
 use std::path::PathBuf;
 
 /// Turn libFuzzer's artifacts into cases: minimised on a subject, or whole without one
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    mut_group("PolicyArgs", |policy| policy.conflicts_with_all(["audit", "any_policy"])),
+    after_help = "\
 Examples:
   bloomcheck corpus import fuzz/artifacts/differential --impl non-atomic-remove
   bloomcheck corpus import fuzz/artifacts/audit -- target/debug/adapter
-  bloomcheck corpus import fuzz/corpus/policies --any-policy --out cases")]
+  bloomcheck corpus import fuzz/corpus/policies --any-policy --out cases"
+)]
 pub(in crate::cli) struct Import {
     /// The fuzzer's files, and folders of them
     #[arg(required = true, value_name = "PATH")]
@@ -29,7 +35,7 @@ pub(in crate::cli) struct Import {
     out: PathBuf,
     #[command(flatten)]
     subject: SubjectArgs,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "The fuzz target")]
     target: TargetArgs,
     #[command(flatten)]
     policy: PolicyArgs,
@@ -38,17 +44,9 @@ pub(in crate::cli) struct Import {
 impl Import {
     pub(super) fn run(self) -> Result<LeftOut> {
         let layout = self.target.layout(self.policy.policy())?;
-        let subject = self.subject.is_given().then(|| self.subject.start()).transpose()?;
-        // Only `Fuzz::audit` takes a filter that is not sized by shape.
-        let reading = match subject.as_ref().map(|subject| subject.hello.sizing) {
-            None if self.target.audit => {
-                return Err(Error::Usage(
-                    "an audit's input is moves, so it needs a subject".into(),
-                ));
-            }
-            None | Some(Sizing::Shape) if !self.target.audit => Reading::Check(layout),
-            _ => Reading::Audit(Choices { size: layout.shape.map(|(m, k)| Size::Shape { m, k }) }),
-        };
+        check_folder(&self.out)?;
+        let subject = self.subject.start_if_given()?;
+        let reading = self.reading(layout, subject.as_ref())?;
         let (mut left_out, mut any_saved) = (LeftOut::new(), false);
         for path in files_in(&self.paths, |_| true).collect::<Vec<_>>() {
             if interrupted() {
@@ -71,9 +69,26 @@ impl Import {
                 |reason| format!("not imported, as {reason}"),
                 |(file, case)| format!("{} ({})", file.display(), case.in_a_line()),
             );
-            say(format!("{}: {outcome}", path.display()))?;
+            say(format!("{}: {outcome}", path.display()));
         }
         left_out.extend((!any_saved).then(|| Error::Usage("no case was imported".into())));
         Ok(left_out)
+    }
+
+    /// What the target made of its bytes. Only `Fuzz::audit` takes a filter that is not sized by shape.
+    fn reading(&self, layout: Layout, subject: Option<&Subject>) -> Result<Reading> {
+        let is_shaped = subject.is_none_or(|subject| subject.hello.sizing == Sizing::Shape);
+        let refuse = |cause: &str| Err(Error::Usage(cause.into()));
+        if self.target.audit && subject.is_none() {
+            refuse("an audit's input is moves, so it needs a subject")
+        } else if !is_shaped && layout.shape.is_some() {
+            refuse("the subject is not sized by m and k, so its target has no --m and --k")
+        } else if !is_shaped && layout.policy != Some(Policy::CONTRACT) {
+            refuse("the subject is not sized by m and k, so its target is an audit, with no policy")
+        } else if is_shaped && !self.target.audit {
+            Ok(Reading::Check(layout))
+        } else {
+            Ok(Reading::Audit(Choices { size: layout.shape.map(|(m, k)| Size::Shape { m, k }) }))
+        }
     }
 }

@@ -1,21 +1,21 @@
 //! `bloomcheck corpus minimize`.
 
 use super::{LeftOut, no_cases, say};
-use crate::cli::args::SubjectArgs;
+use crate::cli::subject::SubjectArgs;
 use crate::error::{Error, Result};
-use crate::jobs::corpus::{copy, minimize};
-use crate::store::read_all;
+use crate::jobs::corpus::{Rest, copy_all, minimize};
+use crate::store::{Stored, check_folder, is_stream, read_all};
 use crate::subject::builtins;
 use crate::text::counted;
 use std::path::{Path, PathBuf};
 
 /// Keep few cases that catch and cover all that the given ones do
-///
-/// A catch is a faulty built-in that fails a case, or the subject if you name one.
 #[derive(clap::Args)]
 #[command(
     group(clap::ArgGroup::new("where").required(true)),
     after_help = "\
+A catch is a faulty built-in that fails a case. Every case that the subject fails is kept too.
+
 Examples:
   bloomcheck corpus minimize cases --out fewer
   bloomcheck corpus minimize cases --in-place -- python3 adapter.py"
@@ -27,7 +27,7 @@ pub(in crate::cli) struct Minimize {
     /// The folder to copy the kept cases to
     #[arg(long, value_name = "DIR", group = "where")]
     out: Option<PathBuf>,
-    /// Delete the other cases instead
+    /// Delete the other cases instead, but no finding and none that has an `about`
     #[arg(long, group = "where")]
     in_place: bool,
     #[command(flatten)]
@@ -36,37 +36,50 @@ pub(in crate::cli) struct Minimize {
 
 impl Minimize {
     pub(super) fn run(self) -> Result<LeftOut> {
+        self.out.as_deref().map(check_folder).transpose()?;
         let (mut cases, mut left_out) = read_all(&self.paths);
-        // A case from a pipe or through a link is not ours to delete, and does not stay here to stand in for one.
-        let given: Vec<_> = self.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let is_ours =
-            |real: PathBuf| real.is_file() && given.iter().any(|given| real.starts_with(given));
-        let is_stream = |path: &Path| {
-            path == Path::new("-") || path.starts_with("/dev") || path.starts_with("/proc")
-        };
-        for outside in cases.extract_if(.., |case| {
-            self.in_place && (is_stream(&case.path) || !case.path.canonicalize().is_ok_and(is_ours))
-        }) {
-            say(format!(
-                "Left {} alone, as it is no file inside these paths.",
-                outside.path.display()
-            ))?;
+        if self.in_place {
+            self.leave_out_what_is_not_ours(&mut cases);
         }
         if cases.is_empty() {
             return no_cases(left_out);
         }
         let faulty = builtins::all().into_iter().filter(|b| b.counting && b.entry.fault.is_some());
-        let own = self.subject.is_given().then(|| self.subject.start()).transpose()?;
-        let subjects: Vec<_> = faulty.map(|builtin| builtin.local()).chain(own).collect();
+        let faulty: Vec<_> = faulty.map(|builtin| builtin.local()).collect();
+        let subject = self.subject.start_if_given()?;
         let all = counted(cases.len() as u64, "case");
-        let (kept, rest) = minimize(cases, &subjects)?;
-        match &self.out {
-            Some(folder) => kept.iter().try_for_each(|stored| copy(stored, folder))?,
-            None => left_out.extend(rest.iter().filter_map(|stored| {
-                Some(Error::file(&stored.path, std::fs::remove_file(&stored.path).err()?))
-            })),
+        let fate = if self.in_place { Rest::Deleted } else { Rest::LeftBehind };
+        let (kept, rest) = minimize(cases, &faulty, subject.as_ref(), fate)?;
+        if let Some(folder) = &self.out {
+            copy_all(&kept, folder)?;
+            say(format!("Kept {} of {all}.", kept.len()));
+            return Ok(left_out);
         }
-        say(format!("Kept {} of {all}.", kept.len()))?;
+        let mut left = kept.len();
+        for Stored { path, .. } in &rest {
+            match std::fs::remove_file(path) {
+                Ok(()) => say(format!("Deleted {}.", path.display())),
+                Err(cause) => {
+                    left_out.push(Error::file(path, cause));
+                    left += 1;
+                }
+            }
+        }
+        say(format!("Kept {left} of {all}."));
+        if kept.iter().any(Stored::is_described) {
+            say("No finding is deleted, nor a case with an `about`. --out DIR picks among those too.".into());
+        }
         Ok(left_out)
+    }
+
+    /// A case from a pipe, or through a link from elsewhere, is not ours to delete. It may not stay
+    /// within reach either, so it cannot stand in for one that is deleted.
+    fn leave_out_what_is_not_ours(&self, cases: &mut Vec<Stored>) {
+        let given: Vec<_> = self.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let is_inside = |real: PathBuf| given.iter().any(|given| real.starts_with(given));
+        let is_ours = |path: &Path| !is_stream(path) && path.canonicalize().is_ok_and(is_inside);
+        for Stored { path, .. } in cases.extract_if(.., |case| !is_ours(&case.path)) {
+            say(format!("Left {} alone, as it is no file inside these paths.", path.display()));
+        }
     }
 }

@@ -13,7 +13,7 @@ use crate::spec::Size;
 use crate::text::one_line;
 use bloomcheck_oracle::Policy;
 
-/// Generate, minimize, merge, import and export folders of cases
+/// Which cases should a filter keep passing? Generates, minimizes, merges, imports and exports them
 #[derive(clap::Subcommand)]
 pub(super) enum Corpus {
     Generate(Box<generate::Generate>),
@@ -39,7 +39,6 @@ impl Corpus {
 
 /// How the fuzz target was built, on which the meaning of its bytes depends.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Fuzz target")]
 struct TargetArgs {
     /// It uses `Fuzz::audit` [default: for a filter or a case that the oracle cannot judge]
     #[arg(long, conflicts_with = "any_policy")]
@@ -56,6 +55,10 @@ struct TargetArgs {
 }
 
 impl TargetArgs {
+    fn is_given(&self) -> bool {
+        self.audit || self.any_policy || self.m.is_some()
+    }
+
     fn layout(&self, policy: Policy) -> Result<Layout> {
         let shape = self.m.zip(self.k);
         shape.map(|(m, k)| Size::Shape { m, k }.checked()).transpose().map_err(Error::Usage)?;
@@ -66,8 +69,8 @@ impl TargetArgs {
 /// What is wrong with each file that a command passed over. It has done its work on the others.
 type LeftOut = Vec<Error>;
 
-fn say(line: String) -> Result<()> {
-    output::print(one_line(&line) + "\n")
+fn say(line: String) {
+    output::print(one_line(&line) + "\n");
 }
 
 fn no_cases(mut left_out: LeftOut) -> Result<LeftOut> {

@@ -72,15 +72,21 @@ impl Audit {
         self.run_on(&Subject::of::<F>())
     }
 
-    pub(crate) fn run_on(&self, subject: &Subject) -> Result<Report> {
+    /// The search that these settings ask for, and what the engine is to run it with.
+    pub(super) fn search<'a>(&self, subject: &'a Subject) -> Result<(Search<'a>, Settings)> {
         let (extent, cases) = match (self.settings.cases, self.settings.time) {
             (Some(0), _) => (Extent::ProfileAlone, None),
             (None, None) => (Extent::OneRound, None),
             (cases, _) => (Extent::Endless, cases),
         };
         let search =
-            &mut Search::new(subject, self.settings.seed, self.only_size(&subject.hello)?, extent);
-        let report = engine::run(search, subject, &Settings { cases, ..self.settings.clone() })?;
+            Search::new(subject, self.settings.seed, self.only_size(&subject.hello)?, extent);
+        Ok((search, Settings { cases, ..self.settings.clone() }))
+    }
+
+    pub(crate) fn run_on(&self, subject: &Subject) -> Result<Report> {
+        let (mut search, settings) = self.search(subject)?;
+        let report = engine::run(&mut search, subject, &settings)?;
         Ok(if subject.hello.pairing.is_some() {
             Report { command: "diff".into(), ..report }
         } else {

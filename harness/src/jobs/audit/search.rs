@@ -19,6 +19,8 @@ const AGREEING: (usize, u64) = (3, 4);
 const WAVES: (u64, u64) = (32, 512);
 /// A longer case would take up too much of a suite.
 const MOST_STEPS_KEPT: usize = 20_000;
+/// A suite is picked from the first so many cases that pass, so a long search needs no more memory.
+const MOST_CASES_KEPT: usize = 10_000;
 const SHORT_CASES_IN_A_PIECE: u64 = 16;
 
 pub(crate) struct Search<'a> {
@@ -224,7 +226,10 @@ impl Job for Search<'_> {
     }
 
     fn learn(&mut self, (surveyed, mut learnt): Self::Learnt) {
-        self.passed.iter_mut().for_each(|passed| passed.append(&mut learnt.passed));
+        if let Some(passed) = &mut self.passed {
+            passed.append(&mut learnt.passed);
+            passed.truncate(MOST_CASES_KEPT);
+        }
         if let Some(sizes) = surveyed {
             let plan = Plan::new(&self.subject.hello, &sizes);
             self.sizes = Some((sizes, plan));

@@ -18,23 +18,48 @@ use std::hash::Hash;
 /// A filter follows one policy, so a case stands in only for cases of its own.
 type Worth = HashSet<(Policy, Feature)>;
 
-/// The cases to keep, and the rest, each in the order given.
+/// What becomes of the cases that are not kept.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Rest {
+    LeftBehind,
+    Deleted,
+}
+
+/// The cases to keep, and the rest, each in the order given. Between them, the kept cases catch each
+/// of the `faulty` filters that the given ones do.
 pub(crate) fn minimize(
     cases: Vec<Stored>,
-    subjects: &[Subject],
+    faulty: &[Subject],
+    subject: Option<&Subject>,
+    rest: Rest,
 ) -> Result<(Vec<Stored>, Vec<Stored>)> {
-    let worths = cases.par_iter().map(|stored| worth(stored, subjects));
-    let worths: Vec<Option<Worth>> = worths.collect::<Result<_>>()?;
+    let judge = |stored| Ok((must_stay(stored, subject, rest)?, worth(stored, faulty)?));
+    let judged: Vec<(bool, Option<Worth>)> = cases.par_iter().map(judge).collect::<Result<_>>()?;
     if interrupted() {
         return Err(Error::Interrupted);
     }
-    let needed = (0..worths.len()).filter(|&index| worths[index].is_none()).collect();
-    let worths = worths.into_iter().map(Option::unwrap_or_default).collect();
+    let is_needed = |(stays, worth): &(bool, Option<Worth>)| *stays || worth.is_none();
+    let needed = (0..judged.len()).filter(|&index| is_needed(&judged[index])).collect();
+    let worths = judged.into_iter().map(|(_, worth)| worth.unwrap_or_default()).collect();
     // A file costs as much as so many ops, so that few long cases win over many short ones.
     let costs: Vec<_> =
         cases.iter().map(|stored| 100_000 + stored.file.case.length() as usize).collect();
     let mut keep = cover(worths, &costs, needed, usize::MAX).into_iter();
     Ok(cases.into_iter().partition(|_| keep.next() == Some(true)))
+}
+
+/// Whether a case is kept even if others cover all that it does. Two cases that the subject fails
+/// may show two faults. A deleted case cannot be had back, so there any doubt keeps it.
+fn must_stay(stored: &Stored, subject: Option<&Subject>, rest: Rest) -> Result<bool> {
+    if rest == Rest::Deleted && stored.is_described() {
+        return Ok(true);
+    }
+    let Some(subject) = subject else { return Ok(false) };
+    Ok(match replay_file(subject, &stored.file, &stored.path, Deadline::after(None))?.1 {
+        Status::Passed => false,
+        Status::Failed(_) => true,
+        _ => rest == Rest::Deleted,
+    })
 }
 
 /// Which cases to keep: the needed ones, and then always the one that adds most for its cost.
@@ -47,6 +72,7 @@ pub(super) fn cover<T: Eq + Hash>(
     let (mut kept, mut covered) = (vec![false; worths.len()], HashSet::default());
     let gain =
         |worth: &HashSet<T>, index: usize| ((worth.len() as u64) << 40) / costs[index] as u64;
+    let needed: HashSet<usize> = needed.into_iter().collect();
     let place =
         |index| if needed.contains(&index) { u64::MAX } else { gain(&worths[index], index) };
     let mut queue: BinaryHeap<_> =

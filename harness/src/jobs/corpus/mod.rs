@@ -8,6 +8,6 @@ mod minimize;
 mod own_suite;
 pub(crate) mod suite;
 
-pub(crate) use merge::{copy, merge};
-pub(crate) use minimize::minimize;
+pub(crate) use merge::{copy_all, merge};
+pub(crate) use minimize::{Rest, minimize};
 pub(crate) use own_suite::own_suite;

@@ -2,10 +2,10 @@
 
 use super::events::{self, features};
 use super::minimize::cover;
-use crate::engine::{self, Settings};
-use crate::error::{Error, Result};
+use crate::engine;
+use crate::error::Result;
 use crate::generate::{Shape, Sizes, Trial};
-use crate::jobs::audit::{Extent, Passed, Search};
+use crate::jobs::audit::{Audit, Passed};
 use crate::judge::{Held, Judge, LEAST_SAMPLE, Ruling};
 use crate::spec::{Case, Feature, Holdings, Key, Op, Setup, Verb};
 use crate::store::{CaseFile, Report};
@@ -22,16 +22,17 @@ const SAMPLE: usize = 1000;
 const MOST_BYTES_SAVED: usize = 32_000;
 const BYTES_OF_A_FILE: usize = 300;
 
-/// The audit's report, and each case with its file's name.
+/// The audit's report, and each case with its file's name. An interrupted audit gives no cases.
 pub(crate) fn own_suite(
     subject: &Subject,
-    settings: &Settings,
+    audit: &Audit,
 ) -> Result<(Report, Vec<(String, CaseFile)>)> {
-    let mut search = Search::new(subject, settings.seed, None, Extent::OneRound);
+    let (mut search, settings) = audit.search(subject)?;
     search.passed = Some(Vec::new());
-    let report = engine::run(&mut search, subject, settings)?;
+    let report = engine::run(&mut search, subject, &settings)?;
+    let report = Report { command: "corpus generate".into(), ..report };
     if crate::deadline::interrupted() {
-        return Err(Error::Interrupted);
+        return Ok((report, Vec::new()));
     }
     let mut passed = search.passed.take().unwrap_or_default();
     if let Some(sizes) = search.surveyed().filter(|_| subject.hello.has(Verb::Save)) {
@@ -62,7 +63,7 @@ pub(crate) fn own_suite(
     let files = files.into_iter().zip(kept).filter(|(_, is_kept)| *is_kept);
     let named = files
         .map(|((scenario, file, _), _)| (file.content_name(&scenario.replace(' ', "-")), file));
-    Ok((Report { command: "corpus generate".into(), ..report }, named.collect()))
+    Ok((report, named.collect()))
 }
 
 /// A case that judges the rate on removed keys. The audit's own is too long for a suite.

@@ -2,10 +2,8 @@
 
 use super::report::{self, Content};
 use crate::error::{Error, Result};
-use crate::store::write_file;
+use crate::store::{start_of_file, write_file};
 use serde::Serialize;
-use std::fs::File;
-use std::io::{ErrorKind, Read};
 use std::path::PathBuf;
 
 macro_rules! viewer {
@@ -65,34 +63,45 @@ fn page(body: &str, style: &str, script: &str, data: &impl Serialize) -> String 
     )
 }
 
-/// A folder in which a report may be written.
+/// A folder in which a report is to be written.
 #[derive(Clone)]
 pub(crate) struct Destination(PathBuf);
 
 impl Destination {
-    /// Refuses a folder whose `index.html` is not a report.
-    pub fn new(folder: PathBuf) -> Result<Destination> {
-        let destination = Destination(folder);
-        destination.index().map(|_| destination)
+    pub fn new(folder: PathBuf) -> Destination {
+        Destination(folder)
     }
 
-    fn index(&self) -> Result<PathBuf> {
+    /// Replaces the report there with this process's, whole or not at all, and returns its path. An
+    /// `index.html` that is not a report is refused.
+    pub fn write(&self, content: Content) -> Result<PathBuf> {
         let path = self.0.join("index.html");
-        let mut top = Vec::new();
-        match File::open(&path).and_then(|file| file.take(MARK_WITHIN).read_to_end(&mut top)) {
-            Ok(_) if String::from_utf8_lossy(&top).contains(MARK) => Ok(path),
-            Ok(_) => Err(Error::file(path, "it is not a bloomcheck report; choose another folder")),
-            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(path),
-            Err(cause) => Err(Error::file(path, cause)),
+        if start_of_file(&path, MARK_WITHIN)?.is_some_and(|start| !start.contains(MARK)) {
+            return Err(Error::file(path, "it is not a bloomcheck report; choose another folder"));
+        }
+        let command = format!("bloomcheck {}", report::command_line(arguments_without_adapters()));
+        write_file(&path, report::page(content, &command).as_bytes(), true).map(|()| path)
+    }
+}
+
+/// A page is shared, and an adapter's command may hold a secret or a private path.
+fn arguments_without_adapters() -> Vec<String> {
+    const STAND_IN: &str = "COMMAND";
+    let mut given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut shown = Vec::new();
+    while let Some(word) = given.next() {
+        let (flag, value) = word.split_once('=').map_or((&*word, None), |(f, v)| (f, Some(v)));
+        if word == "--" {
+            shown.extend([word, STAND_IN.into()]);
+            break;
+        } else if flag == "--from" || flag == "--to" {
+            if value.is_none() {
+                given.next();
+            }
+            shown.extend([flag.into(), STAND_IN.into()]);
+        } else {
+            shown.push(word);
         }
     }
-
-    /// Replaces the report there with this process's, whole or not at all. Returns its path.
-    pub fn write(&self, content: Content) -> Result<PathBuf> {
-        let path = self.index()?;
-        let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-        let page =
-            report::page(content, &format!("bloomcheck {}", report::command_line(arguments)));
-        write_file(&path, page.as_bytes(), true).map(|()| path)
-    }
+    shown
 }

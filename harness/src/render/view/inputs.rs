@@ -1,7 +1,7 @@
 //! Reads what a report is made from: `--json` results, recorded findings and bare cases.
 
 use super::results::{self, Abridged};
-use super::running;
+use super::{running, shards};
 use crate::error::{Error, Result};
 use crate::jobs::replay::{Replay, Status};
 use crate::spec::Case;
@@ -16,6 +16,8 @@ pub(crate) struct Inputs {
     pub unreadable: Vec<Error>,
     /// Of the cases that were run here, one for each subject.
     pub verdicts: Vec<Verdict>,
+    /// A sentence for each run of which only some shards were given.
+    pub missing_shards: Vec<String>,
 }
 
 /// What is known about one subject.
@@ -110,6 +112,10 @@ impl Inputs {
             inputs.replay(subject.or(named.as_ref()).expect("one of them is named"), &files)?;
         }
         inputs.drop_files_that_results_hold();
+        for report in shards::missing(&inputs.runs) {
+            inputs.missing_shards.extend(report.lacking.clone());
+            inputs.runs.push(Run { part: Some("missing shards".into()), ..report.into() });
+        }
         Ok(inputs)
     }
 

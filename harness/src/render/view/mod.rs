@@ -12,6 +12,7 @@ mod report;
 mod results;
 mod running;
 mod score;
+mod shards;
 mod trace;
 
 pub(crate) use html::Destination;
