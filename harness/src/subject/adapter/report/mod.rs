@@ -38,7 +38,12 @@ fn of_a_panic(log: &str) -> Option<String> {
     let place = Frame::at(None, lines.next()?.trim_end_matches(':'));
     let headline = format!("{ABORTED}{}", lines.next()?);
     // A check in the standard library may give its own place, and only the backtrace the user's.
-    let frames = if place.is_users() { vec![place] } else { users(Frame::of_backtrace(lines)) };
+    let frames = if place.is_users() {
+        vec![place]
+    } else {
+        // It begins with the frames of our hook.
+        users(Frame::of_backtrace(lines).into_iter().skip_while(|frame| !frame.is_users()))
+    };
     Some(with_frames(headline, &frames))
 }
 
@@ -77,9 +82,9 @@ fn first_stack(lines: &[&str]) -> Vec<Frame> {
 }
 
 /// The user's frames, down to where the harness called them.
-fn users(frames: Vec<Frame>) -> Vec<Frame> {
-    let frames = frames.into_iter().skip_while(|frame| !frame.is_users());
-    frames.take_while(|it| !it.is_ours()).filter(Frame::is_users).take(MOST_FRAMES).collect()
+fn users(frames: impl IntoIterator<Item = Frame>) -> Vec<Frame> {
+    let frames = frames.into_iter().take_while(|frame| !frame.is_ours());
+    frames.filter(Frame::is_users).take(MOST_FRAMES).collect()
 }
 
 fn with_frames(mut message: String, frames: &[Frame]) -> String {
@@ -109,6 +114,10 @@ READ of size 4 at 0x7b21 thread T0
 freed by thread T0 here:
     #0 0x56d9 in free (/home/ann/adapter+0xd9) (BuildId: 7b52)
     #1 0x563b in mine::Table::grow /home/ann/src/table.rs:9:15
+
+previously allocated by thread T0 here:
+    #0 0x563c in bloomcheck::subject::local::open /home/ann/local.rs:9:15
+    #1 0x5637 in adapter::main /home/ann/src/main.rs:2:5
 
 SUMMARY: AddressSanitizer: heap-use-after-free
 Shadow byte legend (one shadow byte represents 8 application bytes):";

@@ -14,6 +14,8 @@ use std::time::{Duration, Instant};
 
 /// While an adapter is known to be at work, new descendants are looked for only this often.
 const BETWEEN_SEARCHES: Duration = Duration::from_millis(250);
+/// While it looks blocked they are looked for more often, but in only one part in so many of the time.
+const TIME_TO_A_SEARCH: u32 = 100;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Usage {
@@ -37,16 +39,19 @@ pub(super) enum State {
 pub(super) struct Meter {
     tree: Tree,
     searched: Instant,
+    /// How long the last search took. That grows with the number of processes on the machine.
+    search_time: Duration,
 }
 
 impl Meter {
     pub fn of(pid: u32) -> Meter {
-        Meter { tree: Tree::of(pid), searched: Instant::now() }
+        Meter { tree: Tree::of(pid), searched: Instant::now(), search_time: Duration::ZERO }
     }
 
     pub fn find_descendants(&mut self) {
+        let start = Instant::now();
         self.tree.find_descendants();
-        self.searched = Instant::now();
+        (self.searched, self.search_time) = (Instant::now(), start.elapsed());
     }
 
     /// The resident memory, in bytes, of the processes that have been found so far.
@@ -57,7 +62,11 @@ impl Meter {
     pub fn usage(&mut self) -> Usage {
         let usage = self.tree.usage();
         // An adapter that looks blocked may be waiting for a child that it has just started.
-        if usage.state != State::Blocked && self.searched.elapsed() < BETWEEN_SEARCHES {
+        let pause = match usage.state {
+            State::Blocked => BETWEEN_SEARCHES.min(self.search_time * TIME_TO_A_SEARCH),
+            _ => BETWEEN_SEARCHES,
+        };
+        if self.searched.elapsed() < pause {
             return usage;
         }
         self.find_descendants();
