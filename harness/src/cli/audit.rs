@@ -25,7 +25,7 @@ pub(super) struct Audit {
 
 impl Audit {
     pub fn run(self) -> Result<Exit> {
-        self.audit.run(|| self.subject.start())
+        self.audit.run(|time| self.subject.start(time))
     }
 }
 
@@ -46,7 +46,7 @@ pub(super) struct Diff {
 
 impl Diff {
     pub fn run(self) -> Result<Exit> {
-        self.audit.run(|| self.pair.start(self.limits.limits()))
+        self.audit.run(|_| self.pair.start(self.limits.limits()))
     }
 }
 
@@ -64,9 +64,15 @@ struct AuditArgs {
 }
 
 impl AuditArgs {
-    fn run(&self, start: impl FnOnce() -> Result<Subject>) -> Result<Exit> {
+    fn run(
+        &self,
+        start: impl FnOnce(&mut Option<std::time::Duration>) -> Result<Subject>,
+    ) -> Result<Exit> {
         let settings = self.tolerance.apply(self.search.settings());
-        let audit = |settings| self.size.audit(settings).run_on(&start()?);
+        let audit = |mut settings: Settings| {
+            let subject = start(&mut settings.time)?;
+            self.size.audit(settings).run_on(&subject)
+        };
         self.verdict.run(settings, audit).map(Exit::from)
     }
 }

@@ -62,7 +62,10 @@ impl Check {
     pub fn run(self) -> Result<Exit> {
         let bounds = Bounds { policy: self.policy.policy(), ..self.bounds.bounds() };
         bounds.validate()?;
-        let check = |settings| crate::Check { settings, bounds }.run_on(&self.subject.start()?);
+        let check = |mut settings: crate::engine::Settings| {
+            let subject = self.subject.start(&mut settings.time)?;
+            crate::Check { settings, bounds }.run_on(&subject)
+        };
         self.verdict.run(self.search.settings(), check).map(Exit::from)
     }
 }

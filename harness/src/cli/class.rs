@@ -1,10 +1,12 @@
 //! The flags that name a Python or JavaScript class.
 
 use super::output;
+use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::subject::Limits;
 use crate::subject::by_name::{Bound, ByName, Language};
 use crate::text::one_line;
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub(super) struct ClassArgs {
@@ -27,12 +29,16 @@ impl ClassArgs {
     }
 
     /// Works out how to use the class, if one is named, and shows that at once.
-    pub fn bind(&self, limits: Limits) -> Result<Option<Bound<'_>>> {
+    pub fn bind(&self, limits: Limits, time: Option<Duration>) -> Result<Option<Bound<'_>>> {
         let Some((language, target)) = self.named() else { return Ok(None) };
-        let bound = ByName { language, target, flags: &self.bind, limits }.bind()?;
+        output::note(format_args!("Trying the methods of {}", one_line(target)));
+        let progress =
+            |part: &str| output::note(format_args!("Still trying them, now for `{part}`"));
+        let (flags, deadline) = (&self.bind, Deadline::after(time));
+        let bound = ByName { language, target, flags, limits, deadline, progress }.bind()?;
         output::note(format_args!("Using {} like this; --bind changes a line:", one_line(target)));
-        for (part, how) in bound.parts() {
-            output::note(format_args!("  {part}={}", one_line(&how)));
+        for part in bound.parts() {
+            output::note(format_args!("  {}", one_line(&part)));
         }
         Ok(Some(bound))
     }
@@ -47,11 +53,10 @@ impl ClassArgs {
             let cause = "--python goes with `init python`, and --node with `init node`";
             return Err(Error::Usage(cause.into()));
         }
-        if let Some(bound) = self.bind(Limits::DEFAULT)? {
-            bound
-                .notes
-                .iter()
-                .for_each(|note| output::note(format_args!("note: {}", one_line(note))));
+        if let Some(bound) = self.bind(Limits::DEFAULT, None)? {
+            for note in &bound.notes {
+                output::note(format_args!("note: {}", one_line(note)));
+            }
             *text = bound.adapter_from(text)?;
         }
         Ok(())

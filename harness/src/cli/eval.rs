@@ -32,7 +32,7 @@ impl Eval {
             output::print_json(&Model::eval(&case));
             return Ok(Exit::Clean);
         }
-        let subject = self.subject.start()?;
+        let subject = self.subject.start(&mut None)?;
         if let Some(cause) = subject.hello.objection(&case) {
             return Err(Error::file(&self.file, cause));
         }

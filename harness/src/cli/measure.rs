@@ -53,7 +53,10 @@ impl Measure {
         let Measure { seed, time, jobs, out, .. } = self;
         let settings = Settings { seed, time, jobs, out: Some(out), ..Settings::default() };
         let settings = self.tolerance.apply(self.shard.apply(settings));
-        let job = |settings| measure(&self.subject.start()?, &settings, &self.capacity, &self.rate);
+        let job = |mut settings: Settings| {
+            let subject = self.subject.start(&mut settings.time)?;
+            measure(&subject, &settings, &self.capacity, &self.rate)
+        };
         self.verdict.run(settings, job).map(Exit::from)
     }
 }

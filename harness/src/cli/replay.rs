@@ -44,15 +44,17 @@ pub(super) struct Replay {
 impl Replay {
     pub fn run(self) -> Result<Exit> {
         let mut files = Vec::new();
-        let report = self.verdict.run(self.shard.apply(self.budget.settings()), |settings| {
-            let subject = match self.pair.is_given() {
-                true => self.pair.start(self.subject.limits()),
-                false => self.subject.start(),
-            }?;
-            let report;
-            (report, files) = crate::Replay { settings, paths: self.paths }.run_each(&subject)?;
-            Ok(report)
-        })?;
+        let report =
+            self.verdict.run(self.shard.apply(self.budget.settings()), |mut settings| {
+                let subject = match self.pair.is_given() {
+                    true => self.pair.start(self.subject.limits()),
+                    false => self.subject.start(&mut settings.time),
+                }?;
+                let report;
+                (report, files) =
+                    crate::Replay { settings, paths: self.paths }.run_each(&subject)?;
+                Ok(report)
+            })?;
         if let Some(Err(error)) = self.junit.map(|junit| junit.write(&report, &files)) {
             output::not_written(&error);
         }

@@ -39,10 +39,12 @@ impl ProgramArgs {
     }
 
     /// From here on, Ctrl-C ends the run in order: findings are kept, and adapters are stopped.
-    pub fn start(&self) -> Result<Subject> {
+    /// What it takes to bind a class comes off the `time` that is left for the job.
+    pub fn start(&self, time: &mut Option<Duration>) -> Result<Subject> {
         stop_in_order_on_a_signal();
-        let limits = self.limits.limits();
-        if let Some(class) = self.class.bind(limits)? {
+        let (limits, began) = (self.limits.limits(), std::time::Instant::now());
+        if let Some(class) = self.class.bind(limits, *time)? {
+            *time = time.map(|time| time.saturating_sub(began.elapsed()));
             return class.start();
         }
         match &self.builtin {
@@ -76,14 +78,14 @@ impl SubjectArgs {
     }
 
     /// From here on, Ctrl-C ends the run in order: findings are kept, and adapters are stopped.
-    pub fn start(&self) -> Result<Subject> {
+    pub fn start(&self, time: &mut Option<Duration>) -> Result<Subject> {
         stop_in_order_on_a_signal();
-        self.redis.start(self.limits()).unwrap_or_else(|| self.program.start())
+        self.redis.start(self.limits()).unwrap_or_else(|| self.program.start(time))
     }
 
     /// For a command that can do without one.
     pub fn start_if_given(&self) -> Result<Option<Subject>> {
-        self.is_given().then(|| self.start()).transpose()
+        self.is_given().then(|| self.start(&mut None)).transpose()
     }
 }
 

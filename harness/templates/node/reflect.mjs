@@ -1,84 +1,16 @@
-// Finds the class that `--node` names, and reads its methods and their parameters.
+// Describes a class for `--node`: its methods, its options, its results and its errors.
 
-import { existsSync, readFileSync } from "node:fs";
+import { describe } from "./protocol.mjs";
+
 import { createRequire } from "node:module";
-import { delimiter, join, resolve } from "node:path";
-import process from "node:process";
-import { pathToFileURL } from "node:url";
 
 /**
- * @typedef {{ name: string, optional: boolean, keyword: boolean }} Param
- * @typedef {{ name: string, callable: boolean, params: Param[] | null }} Member
+ * @typedef {{ name: string, is_optional: boolean, [fact: string]: unknown }} Param
+ * @typedef {{ name: string, is_callable: boolean, params: Param[] | null }} Member
  */
 
-const require = createRequire(resolve("here.js"));
 const WORD = /[\p{ID_Start}_$][\p{ID_Continue}$]*/u;
-
-/** The folder of the package that `specifier` begins with, and the rest of it. */
-function packageOf(/** @type {string} */ specifier) {
-  const [, name, rest] = /^((?:@[^/]+\/)?[^/]*)(.*)$/s.exec(specifier) ?? [];
-  const nodePath = (process.env.NODE_PATH ?? "").split(delimiter).filter(Boolean);
-  const folders = [...(require.resolve.paths(name) ?? []), ...nodePath].map((at) => join(at, name));
-  const folder = folders.find((at) => existsSync(join(at, "package.json")));
-  if (!folder || /^[./]/.test(specifier)) return undefined;
-  return { folder, rest, manifest: JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) };
-}
-
-/** The file that an entry of a package's `exports` gives to an `import`. @returns {any} */
-function imported(/** @type {any} */ entry) {
-  if (typeof entry !== "object" || entry === null) return entry;
-  const applies = (/** @type {string} */ key) => /^(node|import|default|\d+)$/.test(key);
-  return Object.keys(entry)
-    .filter(applies)
-    .map((key) => imported(entry[key]))
-    .find(Boolean);
-}
-
-/** `import` alone would look beside this file, and not in the user's folder or `NODE_PATH`. */
-function locate(/** @type {string} */ specifier) {
-  try {
-    return require.resolve(specifier);
-  } catch {
-    const { folder = "", rest = "", manifest = {} } = packageOf(specifier) ?? {};
-    const file = imported(manifest.exports?.[`.${rest}`] ?? (rest ? null : manifest.exports));
-    if (file) return resolve(folder, file);
-  }
-  try {
-    return require.resolve(resolve(specifier));
-  } catch {
-    throw new Error(`node cannot find ${specifier} from ${process.cwd()} or NODE_PATH`);
-  }
-}
-
-/** @param {string} specifier @param {string} name */
-export async function findClass(specifier, name) {
-  const file = locate(specifier);
-  const module = await import(existsSync(file) ? pathToFileURL(file).href : file);
-  // What CommonJS exports is the default export, and may be the class itself.
-  const at = (/** @type {string} */ path) => path.split(".").reduce((o, key) => o?.[key], module);
-  const defaults = ["default.default", "default"].filter((path) => at(path)?.name === name);
-  const path = [`default.${name}`, name, ...defaults].find((p) => typeof at(p) === "function");
-  if (path) {
-    const isRequired = file in require.cache;
-    const isLocal = !packageOf(specifier) && !/^[./]/.test(specifier) && existsSync(file);
-    const origin = {
-      specifier: isLocal ? `./${specifier}` : specifier,
-      is_required: isRequired,
-      path: isRequired ? `.${path}`.replace(/^\.default/, "") : `.${path}`,
-      needs_new: Boolean(at(path).prototype),
-    };
-    return { Class: at(path), origin };
-  }
-  const exported = Object.entries({ ...module.default, ...module });
-  const names = exported.filter(([, value]) => typeof value === "function").map(([key]) => key);
-  throw new Error(`${specifier} has no class ${name}. It exports: ${names.join(", ") || "none"}`);
-}
-
-/** @param {string} specifier */
-export function library(specifier) {
-  const { name, version } = packageOf(specifier)?.manifest ?? {};
-  return name && version ? `${name} ${version}` : specifier;
-}
+const sourceText = (/** @type {Function} */ target) => Function.prototype.toString.call(target);
 
 /** The text up to the bracket that closes it, split at its own commas. @param {string} text */
 function listed(text) {
@@ -93,20 +25,14 @@ function listed(text) {
   return parts.map((part) => part.trim()).filter(Boolean);
 }
 
-/** The source of a function, or of a class's constructor, with no comments or strings. */
+/** The source of a function or constructor, with no comments, and of a string only a slash. */
 function sourceOf(/** @type {Function} */ target) {
   const noise = /\/\*.*?\*\/|\/\/[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/gs;
-  const source = Function.prototype.toString.call(target).replace(noise, " ");
+  const source = sourceText(target).replace(noise, (text) =>
+    /^["'].*\//.test(text) ? '"/"' : " ",
+  );
   if (!/^class\b/.test(source)) return source;
   return /(?<![.\w])constructor\s*\(.*/s.exec(source)?.[0];
-}
-
-/** The fields that a body reads from an object of options. @param {string} name */
-function fieldsOf(name, /** @type {string} */ body) {
-  if (!/^_?(o|opts?|options?|config|conf|cfg|params|settings|args?|props)$/i.test(name)) return [];
-  const read = body.matchAll(new RegExp(`\\b${name}\\??\\.(${WORD.source})`, "gu"));
-  const unpacked = new RegExp(`\\{([^{}]*)\\}\\s*=[^;=]*\\b${name}\\b`).exec(body)?.[1] ?? "";
-  return [...new Set([...Array.from(read, ([, field]) => field), ...listed(unpacked)])];
 }
 
 /** Null if the source hides them. @param {Function} target @returns {Param[] | null} */
@@ -120,17 +46,16 @@ function paramsOf(target) {
   const parts = alone ? [alone] : listed(source.slice(source.indexOf("(") + 1));
   const isHidden = parts.length === 0 && /\[native code\]|\barguments\b/.test(source);
   if (isHidden || parts[0]?.startsWith("...")) return null;
-  const param = (/** @type {string} */ text, /** @type {boolean} */ keyword) => {
-    const name = WORD.exec(text)?.[0] ?? "";
+  return parts.map((part) => {
+    const name = part.startsWith("{") ? "options" : (WORD.exec(part)?.[0] ?? "");
     // Compilers write a default as a comparison with `void 0`.
-    const optional = keyword || text.includes("=") || source.includes(`${name} === void 0`);
-    return { name, optional, keyword };
-  };
-  return parts.flatMap((part, index) => {
-    const name = WORD.exec(part)?.[0] ?? "";
-    const fields = part.startsWith("{") ? listed(part.slice(1)) : fieldsOf(name, source);
-    const isOptions = fields.length > 0 && index === parts.length - 1;
-    return isOptions ? fields.map((field) => param(field, true)) : [param(part, false)];
+    const isOptional = part.includes("=") || source.includes(`${name} === void 0`);
+    return {
+      name,
+      is_optional: isOptional,
+      has_default: isOptional && !/=\s*(null|undefined|false)$/.test(part),
+      default_is_a_path: !part.startsWith("{") && part.includes('"/"'),
+    };
   });
 }
 
@@ -142,8 +67,12 @@ export function members(owner) {
     if (ArrayBuffer.isView(at) || Array.isArray(at)) continue;
     for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(at))) {
       if (found.has(name) || name === "constructor" || name.startsWith("_")) continue;
-      const callable = typeof value === "function";
-      found.set(name, { name, callable, params: callable ? paramsOf(value) : null });
+      const isCallable = typeof value === "function";
+      found.set(name, {
+        name,
+        is_callable: isCallable,
+        params: isCallable ? paramsOf(value) : null,
+      });
     }
   }
   return [...found.values()];
@@ -151,6 +80,157 @@ export function members(owner) {
 
 /** The constructor, and the static methods. @param {Function} Class @returns {Member[]} */
 export function makers(Class) {
-  const statics = members(Class).filter(({ callable }) => callable);
-  return [{ name: "", callable: true, params: paramsOf(Class) }, ...statics];
+  const statics = members(Class).filter((member) => member.is_callable);
+  return [{ name: "", is_callable: true, params: paramsOf(Class) }, ...statics];
+}
+
+/**
+ * The fields that `call` reads from the object that it is given, and whether it copies the object.
+ * It may stop at a field that is missing, so it is called again with a number in each.
+ * @param {(options: object) => unknown} call
+ */
+function fieldsReadBy(call) {
+  /** @type {Set<string>} */
+  const fields = new Set([""]);
+  let isCopied = false;
+  /** @type {(target: any, field: string | symbol) => unknown} */
+  const get = (target, field) => {
+    if (field === Symbol.toPrimitive || field === Symbol.iterator)
+      throw new Error("it wants no options");
+    if (typeof field === "string" && /^\D/.test(field) && !(field in {})) fields.add(field);
+    return target[field];
+  };
+  /** @type {ProxyHandler<object>} */
+  const spy = {
+    get,
+    has: (target, field) => get(target, field) !== undefined,
+    getOwnPropertyDescriptor: (target, field) => (
+      get(target, field),
+      Reflect.getOwnPropertyDescriptor(target, field)
+    ),
+    ownKeys: (target) => ((isCopied = true), Reflect.ownKeys(target)),
+  };
+  for (const field of fields) {
+    try {
+      Promise.resolve(call(new Proxy(field ? { [field]: 16 } : {}, spy))).catch(() => {});
+    } catch {
+      // What it has read until then is all that matters.
+    }
+  }
+  return { fields: [...fields].slice(1), isCopied };
+}
+
+/**
+ * The signatures in which a maker takes an object of options last.
+ * @param {any} Class @param {string} name
+ */
+export function withOptions(Class, name) {
+  const params = paramsOf(name ? Class[name] : Class);
+  const make = (/** @type {unknown[]} */ args) => {
+    if (name) return Class[name](...args);
+    return Class.prototype ? new Class(...args) : Class(...args);
+  };
+  // A maker that copies its options reads the copy, so only the source shows which they are.
+  const bases = [
+    Class,
+    Object.getPrototypeOf(Class),
+    ...Object.values(Object.getOwnPropertyDescriptors(Class.prototype ?? {})).map(
+      ({ value }) => value,
+    ),
+  ];
+  const source = bases
+    .filter((base) => typeof base === "function")
+    .map(sourceText)
+    .join(" ");
+  const named = new Set(source.match(new RegExp(WORD, "gu")));
+  return [0, 1, 2].flatMap((place) => {
+    const { fields, isCopied } = fieldsReadBy((options) =>
+      make([...[1024, 0.01].slice(0, place), options]),
+    );
+    if (fields.length === 0 && !isCopied) return [];
+    const first = ["capacity", "rate"]
+      .slice(0, place)
+      .map((usual, at) => params?.[at] ?? { name: usual, is_guessed: true });
+    const field = (/** @type {string} */ name) => ({
+      name,
+      is_optional: true,
+      is_keyword: true,
+      is_guessed: !fields.includes(name),
+    });
+    const options = [...new Set([...fields, ...(isCopied ? named : [])])].map(field);
+    return [{ name, is_callable: true, params: [...first, ...options] }];
+  });
+}
+
+/**
+ * What a binding calls this result, and `string` or `object` if it is one.
+ * @param {any} result @param {(result: unknown) => boolean} isAFilter
+ * @returns {{ word: string, kind: string }}
+ */
+export function wordsFor(result, isAFilter) {
+  if (result === undefined || result === null) return { word: "null", kind: "" };
+  if (typeof result === "boolean") return { word: String(result), kind: "" };
+  if (typeof result === "number" || typeof result === "bigint") {
+    const isSmall = Number(result) === 0 || Number(result) === 1;
+    return { word: result < 0 ? "negative" : isSmall ? String(result) : "positive", kind: "" };
+  }
+  if (typeof result === "string" || typeof result === "symbol") {
+    return {
+      word:
+        String(result)
+          .slice(0, 60)
+          .replace(/[^\w .:-]/g, "_")
+          .trim() || "string",
+      kind: "string",
+    };
+  }
+  if (isAFilter(result)) return { word: "filter", kind: "" };
+  // A result with several parts is known by its first boolean, or else by its first string.
+  const parts = Object.entries(
+    Array.isArray(result) ? result.slice(0, 4) : ArrayBuffer.isView(result) ? {} : result,
+  );
+  const first = (/** @type {string} */ type) =>
+    parts.find(([name, value]) => typeof value === type && /^\w+$/.test(name));
+  const [name, value] = first("boolean") ?? first("string") ?? [];
+  return { word: name ? `[${name}]=${wordsFor(value, isAFilter).word}` : "object", kind: "object" };
+}
+
+/** An error's own text may not name its class. @param {any} error */
+export function textOf(error) {
+  if (!(error instanceof Error)) return describe(`Error: ${error?.message ?? String(error)}`);
+  return describe(
+    `${error.name === "Error" ? error.constructor.name : error.name}: ${error.message}`,
+  );
+}
+
+/** Its class, and the words of its message up to the first that may differ next time. */
+export function wordForError(/** @type {unknown} */ error, /** @type {string} */ key) {
+  const text = key.length > 3 ? textOf(error).split(key)[0] : textOf(error);
+  return /^\w+(: [A-Za-z]+\b( [A-Za-z]+\b){0,5})?/.exec(text)?.[0] ?? "Error";
+}
+
+// The engine makes its own errors without calling these constructors, and a library calls them.
+const madeByCode = new WeakSet();
+for (const name of /** @type {const} */ (["RangeError", "TypeError"])) {
+  const noted = (/** @type {object} */ error) => (madeByCode.add(error), error);
+  const watched = new Proxy(globalThis[name], {
+    apply: (target, _, args) => noted(target(...args)),
+    construct: (target, args, derived) => noted(Reflect.construct(target, args, derived)),
+  });
+  Object.assign(globalThis, { [name]: (watched.prototype.constructor = watched) });
+}
+
+/** Whether a library's `throw`, `assert` or native code made it. @param {any} error */
+export function isDeliberate(error) {
+  if (!(error instanceof Error) || madeByCode.has(error)) return true;
+  const hasAnAddon = Object.keys(createRequire(import.meta.url).cache).some((file) =>
+    file.endsWith(".node"),
+  );
+  const { code = "", syscall } = /** @type {any} */ (error);
+  if (syscall || /^ERR_(OUT_OF|BUFFER|INVALID_ARG|STRING|CRYPTO)/.test(code)) return false;
+  if (error instanceof RangeError)
+    return hasAnAddon && !/array|call stack|bounds|BigInt|by zero/i.test(error.message);
+  return !["TypeError", "ReferenceError", "SyntaxError", "URIError", "RuntimeError"].includes(
+    error.name,
+  );
 }

@@ -1,7 +1,7 @@
 """The adapter behind `--python`. It makes the calls that a binding lists, and guesses nothing.
 
 Its argument is JSON. With a binding in it, this speaks the adapter protocol. With none, it
-describes the class and tries the bindings that it is sent.
+describes the class and makes the calls of the trials.
 """
 
 from __future__ import annotations
@@ -10,350 +10,283 @@ import protocol
 
 # isort: split
 import contextlib
-import enum
-import importlib
-import inspect
 import io
 import json
-import numbers
 import os
 import pickle
 import random
-import re
 import sys
 import tempfile
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, ClassVar
 
+import reflect
+
 JOB = json.loads(sys.argv[1])
+BINDING: dict[str, Any] = JOB.get("binding", {})
 BUILTINS: dict[str, Any] = {"pickle.dumps": pickle.dumps, "pickle.loads": pickle.loads}
 KEYS: dict[str, Callable[[str], object]] = {"text": str, "bytes": str.encode, "integer": int}
-OPERATORS = ("__contains__", "__len__", "__bytes__", "__ior__", "__or__", "__iadd__")
-# Where the variables `bytes`, `text` and the rest come from, for a loader.
-SAVED: dict[str, Callable[[bytes], object]] = {
+# How a loader is given what was saved, unless it reads a file.
+FORMS: dict[str, Callable[[bytes], object]] = {
     "bytes": bytes,
     "text": bytes.decode,
     "json": json.loads,
     "stream": io.BytesIO,
-    "path": lambda saved: new_file(saved),
 }
+JUST_A_KEY = [{"keyword": None, "variable": "key"}]
 Class: Any = None
 
 
-class Bound:
-    """The filter, as the protocol file wants it. `bind` gives it its optional ops."""
-
-    binding: ClassVar[dict[str, Any]]
-    hello: ClassVar[dict[str, object]]
-    thread_safe = False
-    # Nothing says which errors mean a size that it cannot take, so none is called a crash.
-    size_error = Exception
+class Calls:
+    """One filter, and the binding's calls on it. Their results and errors are the library's own."""
 
     def __init__(self, params: dict[str, Any]) -> None:
-        self.calls, self.key = self.binding["calls"], KEYS[self.binding["keys"]]
-        self.params = dict(params)
-        if "capacity" in params:
-            self.params["log2_capacity"] = max(3, (params["capacity"] - 1).bit_length())
+        capacity = max(8, params.get("capacity", 0))
+        derived = {"log2_capacity": (capacity - 1).bit_length(), "bits": 16 * capacity}
+        self.params = {**params, **derived, "undefined": None}
         self.inner: Any = None
-        self.use(self.call("new") if "new" in self.calls else None)
+        # A filter may keep its file open, so each folder lasts until the op is done again.
+        self.folders: dict[str, tempfile.TemporaryDirectory[str]] = {}
 
-    def use(self, inner: Any) -> None:
-        self.inner, self.methods = inner, dict[str, Callable[[Any], Any]]()
+    def new_path(self, op: str) -> str:
+        self.folders[op] = tempfile.TemporaryDirectory(dir=os.getcwd())
+        return os.path.join(self.folders[op].name, "filter")
 
     def call(self, op: str, **values: object) -> Any:
-        call, values = self.calls[op], {**self.params, "filter": self.inner, **values}
+        call, values = BINDING["calls"][op], {**self.params, "filter": self.inner, **values}
+        if "path" not in values and uses(op, "path"):
+            values["path"] = self.new_path(op)
         given = [
             (arg["keyword"], values[arg["variable"]] if "variable" in arg else arg["literal"])
             for arg in call["args"]
         ]
-        member = self.member(call)
+        if call["on"] == "builtin":
+            member = BUILTINS[call["name"]]
+        else:
+            owner = Class if call["on"] == "class" else self.inner
+            member = getattr(owner, call["name"]) if call["name"] else owner
         if not given and not callable(member):
             return member
         return member(*(v for k, v in given if not k), **{k: v for k, v in given if k})
 
-    def member(self, call: dict[str, Any]) -> Any:
-        if call["on"] == "builtin":
-            return BUILTINS[call["name"]]
-        owner = Class if call["on"] == "class" else self.inner
-        return getattr(owner, call["name"]) if call["name"] else owner
-
     def on_key(self, op: str, key: str) -> Any:
         """The same as `call`, but quick for the usual `method(key)`."""
-        if op not in self.methods:
-            plain = self.calls[op]["args"] == [{"keyword": None, "variable": "key"}]
-            general = lambda key: self.call(op, key=key)  # noqa: E731
-            self.methods[op] = self.member(self.calls[op]) if plain else general
-        return self.methods[op](self.key(key))
+        call, typed = BINDING["calls"][op], KEYS[BINDING["keys"]](key)
+        if call["args"] == JUST_A_KEY and call["on"] == "filter":
+            return getattr(self.inner, call["name"])(typed)
+        return self.call(op, key=typed)
 
-    def signalled(self, op: str, key: str, *signals: str) -> str | None:
-        """Runs the op, and names the first of these signals that it gave."""
-        try:
-            said = token(self.on_key(op, key))
-        except Exception as error:
-            if signal := next((s for s in signals if self.means(s, error)), None):
-                return signal
-            raise
-        return next((signal for signal in signals if said in self.binding[signal]), None)
-
-    def means(self, signal: str, error: Exception) -> bool:
-        text = protocol.describe(error).lower()
-        words = (word for word in self.binding[signal] if word not in self.binding["results"])
-        return any(word.lower() in text for word in words)
-
-    def add(self, key: str) -> bool:
-        signal = self.signalled("add", key, "already", "full")
-        return self.has(key) if signal == "already" else signal is None
-
-    def remove(self, key: str) -> bool | None:
-        absent = self.signalled("remove", key, "absent")
-        return not absent if self.binding["absent"] else None
-
-    def has(self, key: str) -> bool:
-        return bool(self.on_key("has", key))
-
-    def build(self, keys: list[str]) -> bool:
-        try:
-            return self.try_to_build(keys) is not False
-        except MemoryError:
-            raise
-        except Exception as error:
-            print(f"build refused: {protocol.describe(error)}", file=sys.stderr)
-            return False
-
-    def try_to_build(self, keys: list[str]) -> object:
-        return self.replace_by("build", keys=list(map(self.key, keys)))
-
-    def replace_by(self, op: str, **values: object) -> object:
+    def change(self, op: str, **values: object) -> object:
         """Some calls change the filter, and others return a new one."""
         result = self.call(op, **values)
-        is_made = self.calls[op]["on"] != "filter" and op != "merge"
-        if is_made or isinstance(result, type(self.inner)):
-            self.use(result)
+        if op in ("new", "build", "load") and BINDING["calls"][op]["on"] != "filter":
+            if result is None or result is False:
+                return False
+            self.inner = result
+        elif isinstance(result, type(self.inner)):
+            self.inner = result
         return result
 
+    def new(self) -> object:
+        return self.change("new") if "new" in BINDING["calls"] else None
 
-def merge(self: Bound, other: Bound) -> bool:
-    try:
-        return self.replace_by("merge", other=other.inner) is not False
-    except Exception as error:
-        if self.means("full", error):
-            return False
-        raise
+    def build(self, keys: list[str]) -> object:
+        return self.change("build", keys=list(map(KEYS[BINDING["keys"]], keys)))
 
+    def save(self) -> tuple[str, bytes]:
+        """The form in which it is saved, or `object` if JSON changes it, and the bytes."""
+        if uses("save", "path"):
+            self.call("save", path=(path := self.new_path("save")))
+            if not os.path.isfile(path):
+                raise ValueError("it wrote no file at the path that it was given")
+            return "path", Path(path).read_bytes()
+        saved = self.call("save", stream=(stream := io.BytesIO()))
+        if uses("save", "stream"):
+            return "stream", stream.getvalue()
+        if isinstance(saved, str):
+            return "text", saved.encode()
+        with contextlib.suppress(TypeError):
+            if not isinstance(saved, (dict, list, tuple)):
+                return "bytes", bytes(memoryview(saved))
+            text = json.dumps(saved)
+            return "json" if json.loads(text) == saved else "object", text.encode()
+        raise ValueError("what it returned is neither bytes, text nor JSON")
 
-def save(self: Bound) -> bytes:
-    if uses(self.calls["save"], "path"):
-        self.call("save", path=(path := new_file(None)))
-        with open(path, "rb") as file:
-            return file.read()
-    saved = self.call("save", stream=(stream := io.BytesIO()))
-    if uses(self.calls["save"], "stream"):
-        return stream.getvalue()
-    if isinstance(saved, (dict, list, tuple)):
-        saved = json.dumps(saved)
-    return saved.encode() if isinstance(saved, str) else bytes(memoryview(saved))
-
-
-def load(self: Bound, saved: bytes) -> None:
-    call, loaded = self.calls["load"], self
-    if call["on"] == "filter":
-        loaded = Bound(self.params)
-    loaded.replace_by("load", **{v: make(saved) for v, make in SAVED.items() if uses(call, v)})
-    self.use(loaded.inner)
-
-
-OPTIONAL: dict[str, Callable[..., object]] = {
-    "merge": merge,
-    "save": save,
-    "load": load,
-    "clear": lambda self: self.call("clear"),
-    "compact": lambda self: self.replace_by("compact"),
-    "len": lambda self: int(self.call("len")),
-    "bytes": lambda self: int(self.call("bytes")),
-    "counters": lambda self: list(map(int, self.call("counters"))),
-    "positions": lambda self, key: list(map(int, self.on_key("positions", key))),
-}
+    def load(self, saved: bytes) -> object:
+        values = {form: make(saved) for form, make in FORMS.items() if uses("load", form)}
+        if BINDING["calls"]["load"]["on"] == "filter":
+            self.new()
+        if uses("load", "path"):
+            values["path"] = path = self.new_path("load")
+            Path(path).write_bytes(saved)
+        return self.change("load", **values)
 
 
-def bind(binding: dict[str, Any]) -> type[Bound]:
-    Bound.binding = binding
-    ops = {op: method for op, method in OPTIONAL.items() if op in binding["calls"]}
-    if "save" in ops:
-        ops["reload"] = lambda self: load(self, save(self))
-    return type("Filter", (Bound,), ops)
+def uses(op: str, variable: str) -> bool:
+    return any(arg.get("variable") == variable for arg in BINDING["calls"][op]["args"])
 
 
-def uses(call: dict[str, Any], variable: str) -> bool:
-    return any(arg.get("variable") == variable for arg in call["args"])
+# ---- The audit -----------------------------------------------------------------------------------
 
 
-def new_file(content: bytes | None) -> str:
-    """The last one is deleted and not overwritten, since a filter may have it mapped."""
-    path = os.path.join(JOB["scratch"], f"saved-{os.getpid()}")
-    if os.path.exists(path):
-        os.remove(path)
-    if content is not None:
-        with open(path, "wb") as file:
-            file.write(content)
-    return path
+class Unsupported(Exception):
+    pass
 
 
-def token(result: object) -> str:
-    """What kind of result this is, in the words that a binding uses."""
-    if result is None:
-        return "null"
-    if type(result).__name__ in ("bool", "bool_"):
-        return "true" if result else "false"
-    if isinstance(result, enum.Enum):
-        return result.name
-    if isinstance(result, numbers.Real):
-        number = float(result)
-        return {0.0: "0", 1.0: "1"}.get(number, "negative" if number < 0 else "positive")
-    return result if isinstance(result, str) else "object"
+class Filter:
+    """The filter as the protocol file wants it. The binding's rules say what each answer means."""
+
+    hello: ClassVar[dict[str, object]] = JOB.get("hello", {})
+    thread_safe = JOB.get("parallel", False)
+    size_error = Unsupported
+
+    def __init__(self, params: dict[str, Any]) -> None:
+        self.calls = Calls(params)
+        if not self.judge("new", self.calls.new):
+            raise Unsupported
+
+    def judge(self, op: str, call: Callable[[], object], key: str = "") -> bool | None:
+        rules, failure = BINDING["rules"][op], None
+        try:
+            word, kind = reflect.words_for(call(), self.calls.inner)
+        except BaseException as error:
+            text, word = protocol.describe(error), reflect.word_for_error(error, key)
+            # The protocol file answers only an `Exception`, and a panic in native code is none.
+            failure = error if isinstance(error, Exception) else RuntimeError(text)
+            if not reflect.is_deliberate(error):
+                raise failure from None
+            rule = next(rule for part, rule in rules["errors"] if part in text.lower())
+        else:
+            rule = next(rule for known, rule in rules["results"] if known in (word, kind, ""))
+        means = rule["means"]
+        if means in ("yes", "no", "unsaid"):
+            return None if means == "unsaid" else bool(means == "yes")
+        if means == "lookup" or (means == "doubt_if_absent" and self.has(key)):
+            return self.has(key)
+        if failure and (means == "crash" or (means == "doubt_if_loaded" and self.never_takes(key))):
+            raise failure
+        raise LookupError(rule["doubt"].replace("{word}", word))
+
+    def never_takes(self, key: str) -> bool:
+        empty = Calls(self.calls.params)
+        try:
+            empty.new()
+            empty.on_key("add", key)
+        except BaseException:
+            return True
+        return False
+
+    def has(self, key: str) -> bool:
+        return bool(self.calls.on_key("has", key))
+
+    def add(self, key: str) -> bool | None:
+        return self.judge("add", lambda: self.calls.on_key("add", key), key)
+
+    def remove(self, key: str) -> bool | None:
+        return self.judge("remove", lambda: self.calls.on_key("remove", key), key)
+
+    def build(self, keys: list[str]) -> bool | None:
+        return self.judge("build", lambda: self.calls.build(keys))
 
 
-# ---- Describing the class, and trying bindings ---------------------------------------------------
+def reload(self: Filter) -> None:
+    if self.calls.load(self.calls.save()[1]) is False:
+        raise ValueError("it refuses to load what it has just saved")
 
 
-def described(name: str, member: Any) -> dict[str, object]:
-    """`params` is None if the signature is hidden, as it often is in native code."""
-    try:
-        found = list(inspect.signature(member).parameters.values())
-    except (TypeError, ValueError):
-        found = None
-    named = [p for p in found or () if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    params = [
-        {"name": p.name, "optional": p.default is not p.empty, "keyword": p.kind is p.KEYWORD_ONLY}
-        for p in named
-    ]
-    if any(p.kind is p.VAR_KEYWORD for p in found or ()):
-        params += [{"name": k, "optional": True, "keyword": True} for k in keywords_read_by(member)]
-    is_hidden = found is None or (found and not params)
-    return {"name": name, "callable": callable(member), "params": None if is_hidden else params}
-
-
-def keywords_read_by(member: Any) -> list[str]:
-    """Those that its source, or that of a constructor which it inherits, takes from `kwargs`."""
-    found: list[str] = []
-    for function in [base.__init__ for base in getattr(member, "__mro__", ())] or [member]:
-        with contextlib.suppress(OSError, TypeError):
-            source = inspect.getsource(function)
-            found += re.findall(r"""\bkw\w*(?:\.get\(|\.pop\(|\[)\s*["'](\w+)""", source)
-    return list(dict.fromkeys(found))
-
-
-def members(owner: Any, wanted: Callable[[str], bool]) -> list[dict[str, object]]:
-    found = []
-    for name in filter(wanted, dir(owner)):
-        # A property is not read, since it may be slow or raise.
-        is_property = inspect.isdatadescriptor(inspect.getattr_static(owner, name, None))
-        member = None if is_property else getattr(owner, name, None)
-        if (name in OPERATORS or not name.startswith("_")) and not inspect.isclass(member):
-            found.append(described(name, member))
-    return found
-
-
-def is_static(name: str) -> bool:
-    member = inspect.getattr_static(Class, name, None)
-    kinds = (staticmethod, classmethod, type(vars(dict)["fromkeys"]), type(len))
-    return isinstance(member, kinds) and not name.startswith("_")
-
-
-def describe_class() -> dict[str, object]:
-    hooks = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
-    own = [base for base in getattr(Class, "__mro__", ()) if base.__module__ != "builtins"]
-    return {
-        "library": library(),
-        "makers": [described("", Class), *members(Class, is_static)],
-        "supports_builtin": any(hook in vars(base) for base in own for hook in hooks),
+def method_for(op: str) -> Callable[..., object]:
+    """An optional op needs a line here only if it takes something other than a key."""
+    special: dict[str, Callable[..., object]] = {
+        "merge": lambda self, it: self.judge(
+            op, lambda: self.calls.change(op, other=it.calls.inner)
+        ),
+        "save": lambda self: self.calls.save()[1],
+        "load": lambda self, saved: self.calls.load(saved) is not False,
     }
+    if uses(op, "key"):
+        return lambda self, key: self.calls.on_key(op, key)
+    return special.get(op, lambda self: self.calls.change(op))
 
 
-def library() -> str:
-    from importlib import metadata
-
-    package = JOB["module"].partition(".")[0]
-    try:
-        name = metadata.packages_distributions()[package][0]
-        return f"{name} {metadata.version(name)}"
-    except Exception:
-        return str(JOB["module"])
+def serve() -> None:
+    for op in BINDING["calls"].keys() - {"new", *vars(Filter)}:
+        setattr(Filter, op, method_for(op))
+    protocol.serve(type("Filter", (Filter,), {"reload": reload} if hasattr(Filter, "save") else {}))
 
 
-def step(state: dict[str, Any], op: str, argument: Any) -> object:
-    bound = state.get("filter")
-    if op == "class":
-        find_class()
-        # Whatever files a wrong guess makes are not left in the user's folder.
-        os.chdir(tempfile.mkdtemp(dir=JOB["scratch"]))
-        return describe_class()
-    if op == "new":
-        random.seed(argument["seed"])
-        state["filter"] = None
-        state["filter"] = state["class"](argument)
-        return None
-    assert bound is not None, "it could not be made"
-    if op == "members":
-        return members(bound.inner, lambda _: True)
-    if op in ("add", "has", "remove"):
-        result = bound.on_key(op, argument)
-        if inspect.iscoroutine(result):
-            result.close()
-            raise TypeError("it is asynchronous")
-        return token(result)
-    if op == "build":
-        return token(bound.try_to_build(argument))
-    if op == "merge":
-        other = state["class"](bound.params)
-        return all(map(other.add, argument)) and bound.merge(other)
-    if op == "save":
-        return len(bound.save())
-    result = getattr(bound, op)(*([argument] if op == "positions" else []))
-    return result if op in ("len", "bytes") else None
+# ---- The trials ----------------------------------------------------------------------------------
 
 
-def answer_trials() -> None:
-    state: dict[str, Any] = {}
-    for line in sys.stdin.buffer:
-        binding, steps = json.loads(line)
-        state["class"], answers = bind(binding), list[dict[str, object]]()
-        for op, argument in steps:
-            try:
-                answers.append({"value": step(state, op, argument)})
-            except KeyboardInterrupt:
-                raise
-            except BaseException as error:  # A panic in native code is no `Exception`.
-                is_own = type(error).__module__.partition(".")[0] not in STANDARD
-                answers.append({"error": protocol.describe(error)[:1000], "own": is_own})
-        protocol.answer(answers)
-    protocol.leave()
+class Trials:
+    calls: Calls
+    saved = b""
 
+    def step(self, op: str, given: dict[str, Any]) -> dict[str, object]:
+        if op == "class":
+            find_class()
+            return {"value": reflect.describe_class(Class, JOB["module"])}
+        if op == "members":
+            return {"value": reflect.members(self.calls.inner)}
+        if op == "save":
+            form, self.saved = self.calls.save()
+            return {"word": form, "value": len(self.saved)}
+        result = self.result_of(op, given)
+        word, kind = reflect.words_for(result, self.calls.inner)
+        return {"word": word, "kind": kind, "value": reflect.whole_number(result)}
 
-STANDARD = {"builtins", "pyo3_runtime", *getattr(sys, "stdlib_module_names", ())}
+    def result_of(self, op: str, given: dict[str, Any]) -> object:
+        if op == "new":
+            random.seed(given["seed"])
+            self.calls = Calls(given)
+            return self.calls.new()
+        if "key" in given:
+            return self.calls.on_key(op, given["key"])
+        if "keys" in given:
+            return self.calls.build(given["keys"])
+        if "other" in given:
+            other = Calls(self.calls.params)
+            other.new()
+            for key in given["other"]:
+                other.on_key("add", key)
+            return self.calls.change(op, other=other.inner)
+        return self.calls.load(self.saved) if op == "load" else self.calls.change(op)
+
+    def answer(self, op: str, given: dict[str, Any]) -> dict[str, object]:
+        try:
+            return self.step(op, given)
+        except BaseException as error:
+            return {
+                "error": protocol.describe(error)[:1000],
+                "word": reflect.word_for_error(error, given.get("key", "")),
+                "is_deliberate": reflect.is_deliberate(error),
+            }
+
+    def serve(self) -> None:
+        for line in sys.stdin.buffer:
+            binding, steps = json.loads(line)
+            BINDING.update(binding or {})
+            protocol.answer([self.answer(*step) for step in steps])
+        protocol.leave()
 
 
 def find_class() -> None:
+    """Imports it from the user's folder, and then leaves that for an empty one."""
     global Class
-    # The user's folder takes the place of this one, as with `python3 -m`.
-    sys.path[0] = os.getcwd()
-    sys.modules.pop("protocol", None)
-    try:
-        Class = importlib.import_module(JOB["module"])
-    except Exception as error:
-        cause = protocol.describe(error)
-        raise LookupError(f"{sys.executable} cannot import {JOB['module']}: {cause}") from None
-    for name in JOB["name"].split("."):
-        if not hasattr(Class, name):
-            classes = [n for n, c in vars(Class).items() if inspect.isclass(c) and n[0] != "_"]
-            known = ", ".join(classes) or "none"
-            raise LookupError(f"{JOB['module']} has no {JOB['name']}. Its classes: {known}")
-        Class = getattr(Class, name)
-    if not callable(Class):
-        raise LookupError(f"{JOB['name']} is not a class")
+    for ours in "protocol", "reflect":
+        del sys.modules[ours]
+    Class = reflect.import_class(JOB["module"], JOB["name"])
+    folders = os.environ.get("PATH", "").split(os.pathsep)
+    os.environ["PATH"] = os.pathsep.join(map(os.path.abspath, folders))
+    os.chdir(tempfile.mkdtemp(dir=reflect.HERE))
 
 
-if "binding" in JOB:
+if "program" in JOB:
     find_class()
-    Bound.hello, Bound.thread_safe = JOB["hello"], JOB["parallel"]
-    protocol.serve(bind(JOB["binding"]))
-answer_trials()
+    exec(Path(JOB["program"]).read_text(encoding="utf-8"), {})
+    protocol.leave()
+elif "binding" in JOB:
+    find_class()
+    serve()
+else:
+    Trials().serve()

@@ -1,4 +1,4 @@
-// Filters with awkward interfaces, for `--node`. Only the one that says so has a fault.
+// Filters with awkward interfaces, for `--node`. Only those that say so have a fault.
 
 import { createHash } from "node:crypto";
 
@@ -86,5 +86,72 @@ export class SavesOneCopy extends Plain {
   toJSON() {
     const ones = Object.entries(this._prints).map(([entry, count]) => [entry, Math.min(count, 1)]);
     return { ...this, _prints: Object.fromEntries(ones) };
+  }
+}
+
+export class MinifiedOptions extends Plain {
+  constructor(e) {
+    if (!e.maxItems) throw new TypeError("maxItems is required");
+    super(e.maxItems, e.fpp);
+  }
+}
+
+const DEFAULTS = { capacity: 10, errorRate: 0.5 };
+
+export class CopiesOptions extends Plain {
+  constructor(given) {
+    const all = { ...DEFAULTS, ...given };
+    super(all.capacity, all.errorRate);
+  }
+}
+
+export class NumberOrOptions extends Plain {
+  constructor(capacity) {
+    if (typeof capacity === "number") super(capacity, 0.01);
+    else super(capacity.capacity, capacity.errorRate);
+  }
+}
+
+export class NumberAndOptions extends Plain {
+  constructor(capacity, { errorRate = 0.01 } = {}) {
+    super(capacity, errorRate);
+  }
+}
+
+/** Its `from` takes keys, and is no loader. */
+export class FromKeys extends Plain {
+  static fromJSON = undefined;
+  static from(keys) {
+    const filter = new FromKeys(100, 0.01);
+    Array.from(keys, (key) => filter.add(String(key)));
+    return filter;
+  }
+}
+
+export class GivesAnObject extends Plain {
+  add(key) {
+    return { room: this._room, ok: super.add(key) };
+  }
+}
+
+export class RejectsSmallSizes extends Plain {
+  constructor(capacity, errorRate) {
+    if (capacity < 100) throw new RangeError("no");
+    super(capacity, errorRate);
+  }
+}
+
+/** The fault: at a small size it asks for an array of negative length. */
+export class CrashesAtSmallSizes extends Plain {
+  constructor(capacity, errorRate) {
+    super(capacity, errorRate);
+    this._spare = new Uint8Array(capacity - 100).length;
+  }
+}
+
+/** The fault: it calls a method that it does not have. */
+export class MistypesWhenFull extends Plain {
+  add(key) {
+    return super.add(key) || this.isFull();
   }
 }

@@ -82,9 +82,9 @@ class Kwargs(Plain):
 
 
 class CountsBits(Plain):
-    def __init__(self, capacity, error_rate):
-        super().__init__(capacity, error_rate)
-        self._table.span = capacity
+    def __init__(self, size):
+        super().__init__(size, 0.5)
+        self._table.room, self._table.span = math.inf, size
 
 
 class CountsBytes(Plain):
@@ -139,11 +139,6 @@ class FalseIfSeen(Asked):
         return key not in self and self._table.put(key)
 
 
-class TwoAdds(Plain):
-    def insert(self, key):
-        return key in self or self.add(key)
-
-
 class TakesBytes(Plain):
     def __init__(self, capacity, error_rate):
         super().__init__(capacity, error_rate)
@@ -154,17 +149,6 @@ class TakesBytes(Plain):
 
 
 # Lookups and removes
-
-
-class Misnamed(Sized):
-    def add(self, key):
-        return self._table.holds(key)
-
-    def contains(self, key):
-        return not self._table.holds(key)
-
-    def check(self, key):
-        return self._table.put(key)
 
 
 class CheckAdds(Sized):
@@ -179,6 +163,8 @@ class CheckAdds(Sized):
 
 
 class RemoveWipes(Plain):
+    """The fault: a remove takes every key out."""
+
     def remove(self, key):
         self._table.prints.clear()
 
@@ -187,11 +173,6 @@ class RemoveRaises(Plain):
     def remove(self, key):
         if not self._table.take(key):
             raise KeyError(key)
-
-
-class OddRemove(InsertOnly):
-    def banish(self, key):
-        return self._table.take(key)
 
 
 class CannotRemove(InsertOnly):
@@ -234,19 +215,14 @@ class Complete(Plain):
         return cls.read(io.BytesIO(data), error_rate)
 
 
-class MisleadingOps(Plain):
+class TakesTheLarger(Plain):
     def union(self, other):
         self._table.prints |= other._table.prints
 
+
+class ResetsItsLoad(Plain):
     def reset(self):
         self._table.load = 0
-
-    def to_bytes(self):
-        return b"only its settings"
-
-    @classmethod
-    def from_bytes(cls, data):
-        return cls(600, 0.01)
 
 
 class Scaling(InsertOnly):

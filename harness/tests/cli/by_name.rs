@@ -8,6 +8,7 @@ const BRIEFLY: &str = "--capacity 20 --cases 40 --jobs 1";
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("classes.py", include_str!("../by_name/classes.py"));
+    sandbox.write("traps.py", include_str!("../by_name/traps.py"));
     sandbox.write("classes.mjs", include_str!("../by_name/classes.mjs"));
     sandbox
 }
@@ -16,10 +17,20 @@ fn audit(subject: &str) -> Ran {
     sandbox().run(&format!("audit {BRIEFLY} {subject}"))
 }
 
-/// Each class gets these parts, separated by semicolons, and passes.
+/// Each class gets these parts, separated by semicolons. `init` is the quickest command that binds.
 fn all_bind(prefix: &str, classes: &[(&str, &str)]) {
+    let language = if prefix.starts_with("--node") { "node" } else { "python" };
+    all_succeed(&format!("init {language} {prefix}"), classes);
+}
+
+/// Each class gets these parts, and passes.
+fn all_pass(prefix: &str, classes: &[(&str, &str)]) {
+    all_succeed(&format!("audit {BRIEFLY} {prefix}"), classes);
+}
+
+fn all_succeed(command: &str, classes: &[(&str, &str)]) {
     for (class, parts) in classes {
-        let ran = audit(&format!("{prefix}:{class}")).exits(0);
+        let ran = sandbox().run(&format!("{command}:{class}")).exits(0);
         for part in parts.split("; ") {
             assert!(ran.stderr.lines().any(|line| line.trim() == part), "{class}, {part}: {ran:?}");
         }
@@ -41,13 +52,13 @@ fn a_constructors_arguments_are_settled_by_experiment() {
 
 #[test]
 fn a_refusal_is_read_in_any_form() {
-    all_bind(
+    all_pass(
         "--python classes",
         &[
-            ("RaisesItsOwn", "full=false|full|NoVacancy"),
-            ("GivesAStatus", "full=false|full|TOO_BAD"),
-            ("GivesACode", "full=false|full|negative"),
-            ("FalseIfSeen", "already=false"),
+            ("RaisesItsOwn", "full=NoVacancy"),
+            ("GivesAStatus", "full=TOO_BAD"),
+            ("GivesACode", "full=negative"),
+            ("FalseIfSeen", "already=false; full=false"),
         ],
     );
 }
@@ -57,7 +68,6 @@ fn methods_are_known_by_what_they_do() {
     all_bind(
         "--python classes",
         &[
-            ("Misnamed", "add=filter.check(key); has=filter.add(key)"),
             ("CheckAdds", "has=filter.peek(key)"),
             ("TakesBytes", "keys=bytes"),
             ("RemoveRaises", "absent=KeyError; remove_absent=true"),
@@ -68,7 +78,7 @@ fn methods_are_known_by_what_they_do() {
 
 #[test]
 fn families_growth_and_optional_ops_are_found() {
-    all_bind(
+    all_pass(
         "--python classes",
         &[
             ("CannotRemove", "grows=false; load=pickle.loads(bytes)"),
@@ -89,8 +99,8 @@ fn javascript_classes_are_read_from_their_source() {
         &[
             ("Minified", "new=Minified(rate, capacity); load=Minified.fromJSON(json)"),
             ("Plain --bind load=fromJSON", "load=Plain.fromJSON(json)"),
-            ("Options", "new=Options(falsePositiveRate=rate, expectedItems=capacity)"),
-            ("Throws", "full=false|full|Error: no space is left; absent=false"),
+            ("Options", "new=Options(expectedItems=capacity, falsePositiveRate=rate)"),
+            ("Throws", "full=Error: no space is left; absent=false"),
             ("TakesBuffers", "keys=bytes"),
             ("closure", "add=filter.addEntry(key); has=filter.checkEntry(key)"),
             ("Static", "build=Static.from(keys)"),
@@ -99,38 +109,157 @@ fn javascript_classes_are_read_from_their_source() {
 }
 
 #[test]
-fn an_op_that_belies_its_name_is_left_out_until_a_flag_asks_for_it() {
-    let ran = audit("--python classes:MisleadingOps --json").exits(0);
-    let notes = ran.json()["notes"].to_string();
-    for note in ["`merge` is left out", "`clear` is left out", "format is left out", "pickle"] {
-        assert!(notes.contains(note), "{note}: {notes}");
-    }
-    // Several forms of its argument run, so the name alone leaves a guess.
-    let exact = "--bind 'load=MisleadingOps.from_bytes(bytes)'";
-    let subject = "--python classes:MisleadingOps";
-    audit(&format!("{subject} --bind load=from_bytes")).exits(2).complains(exact);
-    audit(&format!("{subject} --bind 'save=to_bytes()' {exact}")).exits(1).prints("lost-key");
+fn the_fields_of_an_options_object_are_those_that_it_reads() {
+    all_bind(
+        "--node ./classes.mjs",
+        &[
+            ("MinifiedOptions", "new=MinifiedOptions(maxItems=capacity, fpp=rate)"),
+            ("CopiesOptions", "new=CopiesOptions(capacity=capacity, errorRate=rate)"),
+            ("NumberOrOptions", "new=NumberOrOptions(capacity=capacity, errorRate=rate)"),
+            ("NumberAndOptions", "new=NumberAndOptions(capacity, errorRate=rate)"),
+        ],
+    );
 }
 
 #[test]
-fn a_doubt_is_no_verdict_and_names_the_flag_that_settles_it() {
-    for (class, named, settled) in [
-        ("RaisesAnother", "--bind 'full=IndexError: sorry about'", None),
-        ("TwoAdds", "--bind add=add", None),
-        ("OddRemove", "--bind remove=banish", None),
-        ("RemoveWipes", "--bind remove=none", None),
-        ("CountsBits", "--bind 'new=", Some("--bind 'new=(1000000, rate)'")),
-        ("CountsBytes", "--bind 'new=", Some("--bind 'new=(1000000, 0.5)'")),
-        (
-            "NeedsMore",
-            "fingerprint_bits=VALUE",
-            Some("--bind 'new=(capacity, fingerprint_bits=12)'"),
-        ),
+fn no_file_of_the_users_is_touched() {
+    for (class, part) in [
+        ("SavesToADefault", "save=filter.save(where=path)"),
+        ("SavesToAFixedFile", "save=filter.to_bytes()"),
+        ("LivesInAFile", "new=LivesInAFile(capacity, rate, path)"),
+        ("LogsToItsFolder", "keys=text"),
+        ("HasOtherMethods", "keys=text"),
     ] {
-        audit(&format!("--python classes:{class}")).exits(2).complains(named);
-        audit(&format!("--python classes:{class} {}", settled.unwrap_or(named))).exits(0);
+        let sandbox = sandbox();
+        sandbox.write("mine.bloom", "mine");
+        sandbox.run(&format!("audit {BRIEFLY} --python traps:{class}")).exits(0).complains(part);
+        assert_eq!(sandbox.read("mine.bloom"), "mine", "{class}");
     }
-    audit("--node ./classes.mjs:Asynchronous").exits(2).complains("it is asynchronous");
+}
+
+#[test]
+fn an_error_that_is_no_deliberate_refusal_is_a_crash() {
+    for (subject, error) in [
+        ("--python traps:MistypesWhenFull", "AttributeError"),
+        ("--python traps:MistypesWhenFull --bind full=full", "AttributeError"),
+        ("--python traps:OverflowsAByte", "OverflowError"),
+        ("--python traps:CorruptWhenFull", "CorruptError"),
+        ("--python traps:RejectsSomeKeys", "that will not do"),
+        ("--node ./classes.mjs:MistypesWhenFull", "isFull is not a function"),
+    ] {
+        audit(&format!("--fail-fast {subject}")).exits(1).prints("crash").prints(error);
+    }
+}
+
+#[test]
+fn a_safe_class_passes_however_it_refuses() {
+    all_pass(
+        "--python traps",
+        &[
+            ("RaisesNoException", "full=NoRoom"),
+            ("RefusesByTuple", "added=[0]=true; full=[0]=false"),
+            ("RefusesByDict", "added=[status]=stored; full=[status]=declined"),
+        ],
+    );
+    all_pass("--node ./classes.mjs", &[("GivesAnObject", "full=[ok]=false")]);
+}
+
+#[test]
+fn a_size_that_is_rejected_on_purpose_is_unsupported_and_any_other_error_is_a_crash() {
+    for (subject, answer) in [
+        ("--python traps:Rejects", "unsupported"),
+        ("--python traps:Insists", "unsupported"),
+        ("--python traps:Mutters --bind 'unsupported=no luck'", "unsupported"),
+        ("--node ./classes.mjs:RejectsSmallSizes", "unsupported"),
+        ("--python traps:Mutters", "--bind 'unsupported=RuntimeError: no luck'"),
+        ("--python traps:DividesByZero", "ZeroDivisionError"),
+        ("--python traps:TakesLogOfZero", "ValueError"),
+        ("--python traps:IndexesPastTheEnd", "IndexError"),
+        ("--node ./classes.mjs:CrashesAtSmallSizes", "Invalid typed array length"),
+    ] {
+        let sandbox = sandbox();
+        for (name, capacity) in [("large", 200), ("small", 20)] {
+            let case = format!(r#"{{"capacity":{capacity},"rate":0.1,"ops":[["add","a"]]}}"#);
+            sandbox.write(&format!("cases/{name}.json"), case);
+        }
+        let ran = sandbox.run(&format!("replay cases {subject}"));
+        match answer {
+            "unsupported" => assert!(ran.status != 1 && !ran.stderr.contains("Settle"), "{ran:?}"),
+            flag if flag.starts_with("--") => _ = ran.exits(2).complains(flag),
+            error => _ = ran.exits(1).prints("crash").prints(error),
+        }
+    }
+    sandbox()
+        .run("audit --cases 40 --python traps:StaticThatCrashes")
+        .exits(1)
+        .prints("IndexError");
+}
+
+#[test]
+fn a_key_that_is_said_to_be_there_already_is_held() {
+    audit("--python traps:WronglyAlready").exits(1).prints("lost-key");
+    // False may also be a refusal, which only the user can say.
+    audit("--python traps:WronglyNotNew").exits(2).complains("--bind 'already=false'");
+    audit("--python traps:WronglyNotNew --bind already=false").exits(1).prints("lost-key");
+}
+
+#[test]
+fn an_op_with_plain_names_is_never_left_out_for_failing() {
+    for class in
+        ["traps:LoadsNothing", "traps:AlsoSavesWell", "traps:MergesNothing", "classes:RemoveWipes"]
+    {
+        audit(&format!("--fail-fast --python {class}")).exits(1).prints("lost-key");
+    }
+    audit("--python classes:ResetsItsLoad").exits(0).prints("used for `clear`");
+}
+
+#[test]
+fn a_list_of_keys_is_no_saved_filter() {
+    let ran = audit("--node ./classes.mjs:FromKeys").exits(0);
+    assert!(!ran.stderr.contains("load=") && !ran.stdout.contains("--bind"), "{ran:?}");
+}
+
+#[test]
+fn a_load_that_returns_false_has_refused() {
+    let profile =
+        audit("--python traps:LoadReturnsFalse --json").exits(0).json()["profile"].to_string();
+    assert!(profile.contains("refuses") && !profile.contains("loses"), "{profile}");
+}
+
+#[test]
+fn a_doubt_is_no_verdict_and_the_first_flag_that_it_suggests_passes_a_safe_class() {
+    for (class, suggested) in [
+        ("classes:RaisesAnother", "'full=IndexError: sorry about'"),
+        ("traps:RefusesOnlyWhenTiny --bind grows=false", "'full=null'"),
+        ("traps:RaisesOnlyWhenTiny --bind grows=false", "'full=RuntimeError: the filter is full'"),
+        ("classes:CountsBits", "'new=CountsBits(bits)'"),
+        ("classes:NeedsMore", "'new=NeedsMore(capacity, 8)'"),
+        ("classes:TakesTheLarger", "merge=none"),
+        ("traps:ClearsNothing", "clear=none"),
+        ("traps:LoaderCrashes", "save=none"),
+    ] {
+        audit(&format!("--python {class}"))
+            .exits(2)
+            .complains(&format!("of:\n  --bind {suggested}"));
+        audit(&format!("--python {class} --bind {suggested}")).exits(0);
+    }
+}
+
+#[test]
+fn no_call_is_suggested_that_has_failed_its_trial() {
+    for (subject, why) in [
+        ("--python classes:CountsBytes", "false positives"),
+        ("--node ./classes.mjs:Asynchronous", "it is asynchronous"),
+    ] {
+        let ran = audit(subject).exits(2).complains(why);
+        assert!(!ran.stderr.contains("--bind 'new"), "{ran:?}");
+    }
+}
+
+#[test]
+fn the_trials_show_progress_and_obey_the_time_limit() {
+    let ran = sandbox().run("audit --time 4 --python traps:Slow").exits(2);
+    ran.complains("Still trying").complains("--time ran out before the audit began");
 }
 
 #[test]
@@ -143,7 +272,7 @@ fn a_fault_is_found_and_its_replay_command_keeps_the_flags() {
     let arguments = replay.unwrap().1;
     assert!(arguments.contains("--bind 'add=add(key)'"), "{arguments}");
     sandbox.run(&format!("replay {arguments}")).exits(1);
-    assert_eq!(sandbox.list(""), ["bloomcheck-findings", "classes.mjs", "classes.py"]);
+    assert_eq!(sandbox.list(""), ["bloomcheck-findings", "classes.mjs", "classes.py", "traps.py"]);
 }
 
 #[test]
@@ -183,6 +312,12 @@ fn init_writes_an_adapter_that_gets_the_same_verdict() {
         ("python", "classes:GivesAStatus", 0),
         ("python", "classes:RaisesItsOwn", 0),
         ("python", "classes:Static", 0),
+        ("python", "classes:FalseIfSeen", 0),
+        ("python", "traps:RefusesByDict", 0),
+        ("python", "traps:RaisesNoException", 0),
+        ("python", "traps:LoadReturnsFalse", 0),
+        ("python", "traps:WronglyAlready", 1),
+        ("node", "classes.mjs:GivesAnObject", 0),
         ("python", "classes:SkipsSeenKeys", 1),
         ("node", "classes.mjs:Throws", 0),
         ("node", "classes.mjs:closure", 0),
@@ -207,6 +342,31 @@ fn a_package_is_found_through_node_path_though_it_is_only_for_import() {
 }
 
 #[test]
+fn a_dual_package_is_audited_as_it_is_imported_and_wildcard_exports_are_found() {
+    let sandbox = Sandbox::new();
+    let exports = r#"{".":{"import":"./esm/main.mjs","require":"./main.cjs"},"./*":{"import":"./esm/*.mjs"}}"#;
+    let manifest = format!(r#"{{"name":"sieve","version":"1.2.3","exports":{exports}}}"#);
+    sandbox.write("node_modules/sieve/package.json", manifest);
+    sandbox.write("node_modules/sieve/esm/main.mjs", include_str!("../by_name/classes.mjs"));
+    sandbox.write("node_modules/sieve/main.cjs", "throw Error('this is the other build');");
+    let ran = sandbox.run(&format!("audit {BRIEFLY} --json --node sieve:Plain")).exits(0);
+    ran.prints("This is sieve/esm/main.mjs").prints("To audit sieve/main.cjs");
+    sandbox.run(&format!("audit {BRIEFLY} --node sieve/main:Plain")).exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_interpreter_is_found_on_a_relative_path_and_one_that_is_too_old_is_named() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = sandbox();
+    sandbox.write("old/bin/python3", "#!/bin/sh\necho Python 3.8.20\n");
+    std::fs::set_permissions(sandbox.path("old/bin/python3"), PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let output = sandbox.command("audit --python classes:Plain").env("PATH", "old/bin").output();
+    Ran::from(output.unwrap()).exits(2).complains("needs version 3.9 or later").complains("3.8.20");
+}
+
+#[test]
 fn what_is_missing_or_misspelt_is_named() {
     for (subject, complaint) in [
         ("--python classes", "MODULE:CLASS"),
@@ -215,7 +375,7 @@ fn what_is_missing_or_misspelt_is_named() {
         ("--node absent:Plain", "cannot find absent"),
         ("--node classes.mjs:Plane", "has no class Plane. It exports: Asynchronous"),
         ("--python classes:Plain --bind add=append", "no attribute 'append'"),
-        ("--python classes:Plain --bind merge=unite", "no call was found for `merge`"),
+        ("--python classes:Plain --bind merge=unite", "no attribute 'unite'"),
         ("--python classes:Plain --bind insert=add", "the parts are new, build, add"),
         ("--python classes:Plain --impl correct", "cannot be used with"),
         ("--impl correct --bind add=insert", "--python"),
@@ -238,5 +398,5 @@ fn names_are_never_run_as_code() {
     ] {
         sandbox.run(&format!("audit {subject}")).exits(2);
     }
-    assert_eq!(sandbox.list(""), ["classes.mjs", "classes.py"]);
+    assert_eq!(sandbox.list(""), ["classes.mjs", "classes.py", "traps.py"]);
 }

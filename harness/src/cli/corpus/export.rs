@@ -181,7 +181,7 @@ impl Export {
                 cases.len()
             )));
         };
-        let bound = self.class.bind(Limits::DEFAULT)?.expect("a class is named");
+        let bound = self.class.bind(Limits::DEFAULT, None)?.expect("a class is named");
         self.write(export::bug_report(file, &bound).map_err(|cause| Error::file(path, cause))?)
     }
 

@@ -78,7 +78,7 @@ impl Generate {
         let settings = Settings { seed: self.seed, out: Some(self.out.clone()), ..budget };
         let report = self.verdict.run(settings, |settings| {
             let (mut report, cases) =
-                own_suite(&self.subject.start()?, &self.size.audit(settings))?;
+                own_suite(&self.subject.start(&mut None)?, &self.size.audit(settings))?;
             // Whatever becomes of the suite, the audit's findings are shown.
             let written = match interrupted() {
                 true => Err(Error::Interrupted),

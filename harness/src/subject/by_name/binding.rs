@@ -1,120 +1,130 @@
 //! How a class is used as a filter, and the parts of that which the user has settled.
 
-use super::call::{Call, Owner, callee_of};
+use super::call::{Call, Owner, Variable, callee_of};
+use super::names::Op;
 use crate::error::{Error, Result};
 use bloomcheck_oracle::Sizing;
-use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use serde_json::{Map, Value, json};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+use strum::{Display, EnumIter, EnumString, IntoEnumIterator, VariantNames};
 
-/// The parts that are calls, in the order in which they are shown.
-pub(super) const CALLS: [&str; 14] = [
-    "new",
-    "build",
-    "add",
-    "has",
-    "remove",
-    "merge",
-    "clear",
-    "compact",
-    "save",
-    "load",
-    "len",
-    "bytes",
-    "counters",
-    "positions",
-];
-/// The parts that list results, and words of an error.
-const SIGNALS: [&str; 3] = ["full", "already", "absent"];
-const SWITCHES: [&str; 4] = ["grows", "duplicates", "remove_absent", "parallel"];
-pub(super) const KEY_TYPES: [&str; 3] = ["text", "bytes", "integer"];
-/// A signal that is one of these is a result, and is not looked for in errors.
-pub(super) const RESULTS: [&str; 8] =
-    ["true", "false", "null", "0", "1", "positive", "negative", "object"];
+#[derive(Clone, Copy, Default, PartialEq, Display, EnumIter, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum KeyType {
+    #[default]
+    Text,
+    Bytes,
+    Integer,
+}
 
-#[derive(Clone, Debug, Default)]
+/// What a result or an error may mean.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Signal {
+    /// An add took its key.
+    Added,
+    /// An add found its key there already, so the key is held.
+    Already,
+    /// An add did not take its key.
+    Full,
+    /// A remove did not find its key.
+    Absent,
+    /// The constructor does not take this size.
+    Unsupported,
+    /// The error is a fault, though the library raised it on purpose.
+    Crash,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Switch {
+    Grows,
+    Duplicates,
+    RemoveAbsent,
+    Parallel,
+}
+
+/// The results, and the texts to look for in errors, that have one meaning.
+pub(super) type Words = BTreeSet<String>;
+
+#[derive(Clone, Default)]
 pub(super) struct Binding {
-    pub calls: BTreeMap<&'static str, Call>,
-    pub keys: &'static str,
-    /// How an add says that it did not take the key.
-    pub full: Vec<String>,
-    /// How it says that the key seemed to be there. A lookup then tells whether it is.
-    pub already: Vec<String>,
-    /// How a remove says that the key was not there.
-    pub absent: Vec<String>,
-    /// Some of those words are results: strings, or members of an enum.
-    pub has_statuses: bool,
-    pub grows: bool,
-    pub duplicates: bool,
-    pub remove_absent: bool,
-    pub parallel: bool,
+    pub calls: BTreeMap<Op, Call>,
+    pub keys: KeyType,
+    /// A signal has no words only where the user has said `none`.
+    pub signals: BTreeMap<Signal, Words>,
+    /// Words of `added` and `already` that might also stand for a refusal.
+    pub unsettled: Words,
+    /// Those that apply to this kind of filter.
+    pub switches: BTreeMap<Switch, bool>,
 }
 
 impl Binding {
-    pub fn with(&self, op: &'static str, call: &Call) -> Binding {
+    pub fn with(&self, op: Op, call: &Call) -> Binding {
         let mut binding = self.clone();
         binding.calls.insert(op, call.clone());
         binding
     }
 
-    pub fn has(&self, op: &str) -> bool {
-        self.calls.contains_key(op)
+    pub fn has(&self, op: Op) -> bool {
+        self.calls.contains_key(&op)
+    }
+
+    pub fn uses(&self, variable: Variable) -> bool {
+        self.calls.values().any(|call| call.uses(variable))
+    }
+
+    pub fn is_on(&self, switch: Switch) -> bool {
+        self.switches.get(&switch) == Some(&true)
+    }
+
+    pub fn words(&self, signal: Signal) -> impl Iterator<Item = &str> {
+        self.signals.get(&signal).into_iter().flatten().map(String::as_str)
+    }
+
+    /// Whether a word of `full` is one of `added` or `already` too.
+    pub fn also_means_held(&self, word: &str) -> bool {
+        self.words(Signal::Added).chain(self.words(Signal::Already)).any(|held| held == word)
     }
 
     pub fn sizing(&self) -> Sizing {
-        let uses = |variable| self.calls.values().any(|call| call.uses(variable));
-        match (uses("m") || uses("k"), uses("rate")) {
+        match (self.uses(Variable::M) || self.uses(Variable::K), self.uses(Variable::Rate)) {
             (true, _) => Sizing::Shape,
             (_, true) => Sizing::Rate,
             _ => Sizing::Capacity,
         }
     }
 
-    /// What the interpreter needs to make the calls.
-    pub fn to_json(&self) -> Value {
-        let Binding { calls, keys, full, already, absent, .. } = self;
-        json!({
-            "calls": calls, "keys": keys, "results": RESULTS,
-            "full": full, "already": already, "absent": absent,
-        })
+    /// The protocol's `hello`, less its list of ops.
+    pub fn hello(&self, name: &str) -> Map<String, Value> {
+        let mut fields =
+            vec![("name".into(), json!(name)), ("sizing".into(), json!(self.sizing()))];
+        if !self.has(Op::Remove) {
+            let family = if self.has(Op::Build) { "static" } else { "insert-only" };
+            fields.push(("family".into(), json!(family)));
+        }
+        if self.keys == KeyType::Integer {
+            fields.push(("keys".into(), json!("integer")));
+        }
+        let switches = self.switches.iter().filter(|(switch, _)| **switch != Switch::Parallel);
+        fields.into_iter().chain(switches.map(|(name, on)| (name.to_string(), json!(on)))).collect()
     }
 
-    /// The fields of `hello` that differ from the protocol's defaults.
-    pub fn hello(&self, name: &str) -> Vec<(&'static str, Value)> {
-        let family = if self.has("build") { "static" } else { "insert-only" };
-        let fields = [
-            (true, "name", json!(name)),
-            (true, "sizing", json!(self.sizing())),
-            (!self.has("remove"), "family", json!(family)),
-            (self.grows, "grows", json!(true)),
-            (self.keys == "integer", "keys", json!("integer")),
-            (!self.duplicates, "duplicates", json!(false)),
-            (!self.remove_absent && self.has("remove"), "remove_absent", json!(false)),
-        ];
-        fields.into_iter().filter(|field| field.0).map(|(_, name, value)| (name, value)).collect()
-    }
-
-    /// Each part that applies, as `--bind` takes it.
-    pub fn parts(&self, class: &str) -> Vec<(&'static str, String)> {
-        let calls = CALLS.iter().filter_map(|&op| Some((op, self.calls.get(op)?.show(class))));
-        let signals = SIGNALS.into_iter().zip([&self.full, &self.already, &self.absent]);
-        let signals = signals.filter(|(_, words)| !words.is_empty());
-        let switches = [
-            (self.has("add"), self.grows),
-            (true, self.duplicates),
-            (self.has("remove"), self.remove_absent),
-            (self.parallel, true),
-        ];
-        let switches = SWITCHES.into_iter().zip(switches).filter(|(_, (applies, _))| *applies);
-        calls
-            .chain([("keys", self.keys.into())])
-            .chain(signals.map(|(part, words)| (part, words.join("|"))))
-            .chain(switches.map(|(part, (_, is_on))| (part, is_on.to_string())))
-            .collect()
+    /// Each part as `--bind` takes it.
+    pub fn parts(&self, class: &str) -> Vec<String> {
+        let calls = self.calls.iter().map(|(op, call)| format!("{op}={}", call.show(class)));
+        let signals = self.signals.keys().map(|&signal| match Vec::from_iter(self.words(signal)) {
+            words if words.is_empty() => format!("{signal}=none"),
+            words => format!("{signal}={}", words.join("|")),
+        });
+        let switches = self.switches.iter().map(|(switch, is_on)| format!("{switch}={is_on}"));
+        calls.chain([format!("keys={}", self.keys)]).chain(signals).chain(switches).collect()
     }
 }
 
 /// What `--bind` says of one call.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(PartialEq)]
 pub(super) enum Choice {
     /// The op is left out.
     None,
@@ -126,10 +136,10 @@ pub(super) enum Choice {
 /// The `--bind` flags.
 #[derive(Default)]
 pub(super) struct Given {
-    pub calls: BTreeMap<&'static str, Choice>,
-    pub signals: BTreeMap<&'static str, Vec<String>>,
-    pub switches: BTreeMap<&'static str, bool>,
-    pub keys: Option<&'static str>,
+    pub calls: BTreeMap<Op, Choice>,
+    pub keys: Option<KeyType>,
+    pub signals: BTreeMap<Signal, Words>,
+    pub switches: BTreeMap<Switch, bool>,
 }
 
 impl Given {
@@ -144,46 +154,49 @@ impl Given {
 
     fn read(&mut self, flag: &str, class: &str) -> Result<(), String> {
         let (part, how) = flag.split_once('=').map_or((flag, ""), |(p, h)| (p.trim(), h.trim()));
-        let among = |names: &[&'static str], text| names.iter().copied().find(|&name| name == text);
         if how.is_empty() {
             return Err("expected PART=HOW, such as add=insert".into());
-        } else if let Some(op) = among(&CALLS, part) {
-            let usual = if matches!(op, "new" | "load") { Owner::Class } else { Owner::Filter };
+        } else if let Ok(op) = part.parse() {
+            let usual = if matches!(op, Op::New | Op::Load) { Owner::Class } else { Owner::Filter };
             let choice = match how {
-                "none" if matches!(op, "new" | "has") => return Err("every filter needs it".into()),
+                "none" if matches!(op, Op::New | Op::Has) => Err("every filter needs it")?,
                 "none" => Choice::None,
                 _ if how.contains('(') => Choice::Exact(Call::parse(how, class, usual)?),
                 _ => Choice::Named(callee_of(how, class)?.1.into()),
             };
             self.calls.insert(op, choice);
-        } else if let Some(signal) = among(&SIGNALS, part) {
+        } else if let Ok(signal) = part.parse() {
             let words = how.split('|').map(str::trim).filter(|&w| !w.is_empty() && w != "none");
-            let spelt = |word| match word {
+            self.signals.entry(signal).or_default().extend(words.map(|word| match word {
                 "None" | "undefined" => "null".into(),
-                "True" | "False" => str::to_lowercase(word),
+                "True" | "False" => word.to_lowercase(),
                 _ => word.into(),
-            };
-            self.signals.insert(signal, words.map(spelt).collect());
-        } else if let Some(switch) = among(&SWITCHES, part) {
+            }));
+        } else if let Ok(switch) = part.parse() {
             let is_on = how.to_lowercase().parse().map_err(|_| "expected true or false")?;
             self.switches.insert(switch, is_on);
         } else if part == "keys" {
-            self.keys = Some(among(&KEY_TYPES, how).ok_or("expected text, bytes or integer")?);
+            self.keys = Some(how.parse().map_err(|_| "expected text, bytes or integer")?);
         } else {
-            let parts = [&CALLS[..], &["keys"], &SIGNALS, &SWITCHES].concat();
-            return Err(format!("the parts are {}", parts.join(", ")));
+            let ops = Vec::from_iter(Op::iter().map(|op| op.to_string())).join(", ");
+            let others = [Signal::VARIANTS, Switch::VARIANTS].concat().join(", ");
+            return Err(format!("the parts are {ops}, keys, {others}"));
         }
         Ok(())
     }
 
+    pub fn denies(&self, signal: Signal) -> bool {
+        self.signals.get(&signal).is_some_and(Words::is_empty)
+    }
+
     /// Whether the user has named a method for it.
-    pub fn names(&self, op: &str) -> bool {
-        self.calls.get(op).is_some_and(|choice| *choice != Choice::None)
+    pub fn names(&self, op: Op) -> bool {
+        self.calls.get(&op).is_some_and(|choice| *choice != Choice::None)
     }
 }
 
 /// The flag, ready to paste into a shell.
-pub(super) fn flag(part: &str, how: &str) -> String {
+pub(super) fn flag(part: impl Display, how: &str) -> String {
     let text = format!("{part}={how}");
     match text.chars().all(|c| c.is_alphanumeric() || "=._-".contains(c)) {
         true => format!("--bind {text}"),

@@ -2,10 +2,8 @@
 
 use serde::Serialize;
 use serde_json::Value;
+use strum::{Display, EnumString, VariantNames};
 
-/// What an argument may stand for, besides a literal.
-const VARIABLES: &str = "capacity rate m k seed log2_capacity key keys filter other \
-                         bytes text json stream path undefined";
 const BUILTINS: [&str; 3] = ["pickle.dumps", "pickle.loads", "JSON.stringify"];
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -37,18 +35,42 @@ pub(super) struct Arg {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Term {
-    Variable(&'static str),
+    Variable(Variable),
     Literal(Value),
 }
 
+/// What an argument may stand for. `docs/by-name.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Display, EnumString, VariantNames, Serialize)]
+#[strum(serialize_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Variable {
+    Capacity,
+    Log2Capacity,
+    Bits,
+    Rate,
+    M,
+    K,
+    Seed,
+    Undefined,
+    Key,
+    Keys,
+    Filter,
+    Other,
+    Path,
+    Stream,
+    Bytes,
+    Text,
+    Json,
+}
+
 impl Call {
-    pub fn new(on: Owner, name: &str, variables: &[&'static str]) -> Call {
+    pub fn new(on: Owner, name: &str, variables: &[Variable]) -> Call {
         let args = variables.iter().map(|&name| Arg { keyword: None, term: Term::Variable(name) });
         Call { on, name: name.into(), args: args.collect(), is_property: false }
     }
 
-    pub fn uses(&self, variable: &str) -> bool {
-        self.args.iter().any(|arg| matches!(arg.term, Term::Variable(name) if name == variable))
+    pub fn uses(&self, variable: Variable) -> bool {
+        self.args.iter().any(|arg| arg.term == Term::Variable(variable))
     }
 
     /// As `--bind` takes it.
@@ -110,13 +132,13 @@ impl Arg {
             _ => (None, text),
         };
         let quoted = text.strip_prefix('\'').and_then(|text| text.strip_suffix('\''));
-        let term = match (VARIABLES.split(' ').find(|&name| name == text), quoted, text) {
-            (Some(name), ..) => Term::Variable(name),
+        let term = match (text.parse(), quoted, text) {
+            (Ok(name), ..) => Term::Variable(name),
             (_, Some(quoted), _) => Term::Literal(quoted.into()),
             (.., "True" | "False") => Term::Literal((text == "True").into()),
             (.., "None") => Term::Literal(Value::Null),
             _ => Term::Literal(serde_json::from_str(text).map_err(|_| {
-                format!("{text:?} is neither JSON nor one of: {}", VARIABLES.replace(' ', ", "))
+                format!("{text:?} is neither JSON nor one of: {}", Variable::VARIANTS.join(", "))
             })?),
         };
         Ok(Arg { keyword, term })

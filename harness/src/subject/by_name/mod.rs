@@ -1,63 +1,38 @@
 //! A Python or JavaScript class as a subject, with no adapter of the user's.
 //!
-//! All guessing is done here, once for both languages. The interpreter's side only describes the
-//! class and makes the calls that it is sent, as data.
+//! All guessing is done here, once for both languages. `names` and `candidates` say which calls are
+//! worth trying, `trial` and `signals` try them through the `host`, and `resolve` decides. The
+//! interpreter's side only describes the class, and makes the calls that it is sent as data.
 
 mod binding;
 mod call;
-mod checks;
-mod guess;
+mod candidates;
+mod host;
+mod language;
 mod names;
-mod optional;
-mod readings;
+mod resolve;
+mod rules;
 mod signals;
-mod sizes;
 mod source;
-mod trials;
+mod trial;
+
+pub(crate) use language::Language;
 
 use super::{Adapter, Limits, Subject};
+use crate::deadline::Deadline;
 use crate::error::{Error, Result};
-use binding::{Binding, Given};
-use guess::Guess;
-use serde_json::{Map, Value, json};
+use binding::{Binding, Given, Switch};
+use candidates::Interface;
+use host::{Description, Host, Origin};
+use language::Interpreter;
+use resolve::Resolver;
+use serde_json::{Value, json};
 use std::ffi::OsString;
-use std::fs::File;
+use std::process::Command;
 use tempfile::TempDir;
-use trials::{Origin, Trials};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Language {
-    Python,
-    Node,
-}
-
-macro_rules! files {
-    ($folder:literal: $($name:literal),+) => {
-        &[$(($name, include_str!(concat!("../../../templates/", $folder, "/", $name)))),+]
-    };
-}
-
-impl Language {
-    fn flag(self) -> &'static str {
-        match self {
-            Language::Python => "--python",
-            Language::Node => "--node",
-        }
-    }
-
-    /// The interpreter with its options, and the generic adapter's files, the main one first.
-    fn host(self) -> (&'static [&'static str], &'static [(&'static str, &'static str)]) {
-        match self {
-            // -B leaves no caches in the user's folder.
-            Language::Python => (&["python3", "-B"], files!("python": "by_name.py", "protocol.py")),
-            Language::Node => {
-                (&["node"], files!("node": "by_name.mjs", "protocol.mjs", "reflect.mjs"))
-            }
-        }
-    }
-}
 
 /// A class, as the command line names it.
+#[derive(Clone, Copy)]
 pub(crate) struct ByName<'a> {
     pub language: Language,
     /// `MODULE:CLASS`.
@@ -65,12 +40,16 @@ pub(crate) struct ByName<'a> {
     /// The `--bind` flags.
     pub flags: &'a [String],
     pub limits: Limits,
+    /// When the trials must end.
+    pub deadline: Deadline,
+    /// During slow trials, this is told now and then which part they are about.
+    pub progress: fn(&str),
 }
 
 /// A class and the way to use it.
 pub(crate) struct Bound<'a> {
     named: ByName<'a>,
-    /// Holds the generic adapter, and what the class saves.
+    /// Holds the generic adapter, and the folder that each of its processes works in.
     scratch: TempDir,
     /// What reports call it.
     title: String,
@@ -82,34 +61,31 @@ pub(crate) struct Bound<'a> {
 
 impl<'a> ByName<'a> {
     pub fn bind(self) -> Result<Bound<'a>> {
-        if self.module().is_empty() || !self.class().split('.').all(call::is_name) {
-            let (flag, target) = (self.language.flag(), self.target);
-            let form = if flag == "--node" { "PACKAGE:EXPORT" } else { "MODULE:CLASS" };
+        let Interpreter { flag, form, files, .. } = self.language.interpreter();
+        let (language, class) = (self.language, self.class());
+        if self.module().is_empty() || !class.split('.').all(call::is_name) {
+            let target = self.target;
             return Err(Error::Usage(format!("{flag} takes {form}, and {target:?} is not that")));
         }
-        let given = Given::parse(self.flags, self.class())?;
-        if self.language == Language::Node && given.switches.get("parallel") == Some(&true) {
+        let given = Given::parse(self.flags, class)?;
+        if language == Language::Node && given.switches.get(&Switch::Parallel) == Some(&true) {
             return Err(Error::Usage("JavaScript's threads cannot share a filter".into()));
         }
+        language.check_version()?;
         let scratch = tempfile::Builder::new().prefix("bloomcheck-").tempdir();
         let scratch = scratch.map_err(|cause| Error::file(std::env::temp_dir(), cause))?;
-        for (name, text) in self.language.host().1 {
+        for (name, text) in files {
             let path = scratch.path().join(name);
             std::fs::write(&path, text).map_err(|cause| Error::file(path, cause))?;
         }
-        let (trials, class) = Trials::start(self.adapter(&scratch, json!({})))?;
-        let title = format!("{} {}", class.library, self.class());
-        let (name, language, members, notes) = (self.class(), self.language, vec![], vec![]);
-        let mut guess = Guess { trials, class, name, language, given: &given, members, notes };
-        let binding = guess.binding()?;
-        Ok(Bound {
-            notes: guess.notes,
-            origin: guess.class.origin,
-            named: self,
-            scratch,
-            title,
-            binding,
-        })
+        let (host, description) = Host::start(self, self.adapter(&scratch, json!({})))?;
+        let Description { library, makers, has_code_for_pickle, origin, note } = description;
+        let interface = Interface { language, given: &given, makers, members: Vec::new() };
+        let notes = Vec::from_iter(note);
+        let mut resolver = Resolver { host, interface, class, has_code_for_pickle, notes };
+        let binding = resolver.binding()?;
+        let title = format!("{library} {class}");
+        Ok(Bound { named: self, scratch, title, origin, binding, notes: resolver.notes })
     }
 
     fn module(&self) -> &'a str {
@@ -120,20 +96,21 @@ impl<'a> ByName<'a> {
         self.target.rsplit_once(':').map_or("", |(_, class)| class)
     }
 
+    /// It starts in the user's folder, where a relative PATH or a version manager's file picks the
+    /// interpreter. Once it has imported the class, it moves to an empty folder of its own.
     fn adapter(&self, scratch: &TempDir, mut job: Value) -> Adapter {
         job["module"] = self.module().into();
         job["name"] = self.class().into();
-        job["scratch"] = scratch.path().to_string_lossy().into();
-        let (interpreter, files) = self.language.host();
+        let Interpreter { program, options, files, .. } = self.language.interpreter();
         let rest = [scratch.path().join(files[0].0).into(), job.to_string().into()];
-        let command = interpreter.iter().map(OsString::from).chain(rest);
+        let command = [&[program], options].concat().into_iter().map(OsString::from).chain(rest);
         Adapter { is_own_command: true, limits: self.limits, ..Adapter::new(command) }
     }
 }
 
 impl Bound<'_> {
     /// Each part of the binding, as `--bind` takes it.
-    pub fn parts(&self) -> Vec<(&'static str, String)> {
+    pub fn parts(&self) -> Vec<String> {
         self.binding.parts(self.named.class())
     }
 
@@ -141,33 +118,33 @@ impl Bound<'_> {
         self.named.language
     }
 
-    /// Runs a program in this language. If it fails, returns its standard error.
+    /// Runs a program that imports the class, in an empty folder. If it fails, returns its
+    /// standard error.
     pub fn run(&self, program: &str) -> Result<Option<String>, String> {
-        let interpreter = self.language().host().0;
-        let is_module = (self.language() == Language::Node).then_some("--input-type=module");
         let path = self.scratch.path().join("program");
-        let ran = std::fs::write(&path, program).and_then(|()| {
-            let mut command = std::process::Command::new(interpreter[0]);
-            // From its standard input, it finds the class as from the current folder.
-            command.args(&interpreter[1..]).args(is_module).stdin(File::open(path)?).output()
-        });
-        let ran = ran.map_err(|cause| format!("{} did not run: {cause}", interpreter[0]))?;
+        let command = self.named.adapter(&self.scratch, json!({ "program": path })).command;
+        let ran = std::fs::write(&path, program)
+            .and_then(|()| Command::new(&command[0]).args(&command[1..]).output())
+            .map_err(|cause| self.language().did_not_start(cause).to_string())?;
         Ok((!ran.status.success()).then(|| String::from_utf8_lossy(&ran.stderr).into()))
     }
 
     pub fn start(self) -> Result<Subject> {
-        let hello = self.binding.hello(&self.title).into_iter();
-        let hello: Map<_, _> = hello.map(|(field, value)| (field.into(), value)).collect();
-        let (binding, parallel) = (self.binding.to_json(), self.binding.parallel);
-        let job = json!({ "binding": binding, "hello": hello, "parallel": parallel });
+        let binding = &self.binding;
+        let (calls, keys, rules) =
+            (&binding.calls, binding.keys.to_string(), rules::rules(binding));
+        let job = json!({
+            "binding": { "calls": calls, "keys": keys, "rules": rules },
+            "hello": binding.hello(&self.title),
+            "parallel": binding.is_on(Switch::Parallel),
+        });
         let mut subject = self.named.adapter(&self.scratch, job).start()?;
 
-        let ByName { language, target, flags, limits } = self.named;
+        let ByName { language, target, flags, limits, .. } = self.named;
         let flags = flags.iter().flat_map(|flag| ["--bind".into(), flag.clone()]);
-        let named = [language.flag().into(), target.into()];
+        let named = [language.interpreter().flag.into(), target.into()];
         subject.args = named.into_iter().chain(flags).chain(limits.flags()).collect();
-        let parts = self.parts().into_iter().map(|(part, how)| format!("{part}={how}"));
-        subject.hello.notes = vec![format!("Bound by name: {}.", Vec::from_iter(parts).join("; "))];
+        subject.hello.notes = vec![format!("Bound by name: {}.", self.parts().join("; "))];
         subject.hello.notes.extend(self.notes);
         // Processes may be started for as long as the subject lasts.
         let (drivers, scratch) = (subject.drivers, self.scratch);

@@ -1,6 +1,92 @@
-//! What names usually mean. A name only says what to try first: experiments decide.
+//! What names usually mean. Nothing is called unless its name is here, or the user names it.
 
-use std::collections::BTreeSet;
+use super::call::Variable;
+use serde::Serialize;
+use strum::{Display, EnumIter, EnumString};
+
+/// The parts of a binding that are calls, in the order in which they are shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumIter, EnumString, Serialize)]
+#[strum(serialize_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Op {
+    New,
+    Build,
+    Add,
+    Has,
+    Remove,
+    Merge,
+    Clear,
+    Compact,
+    Save,
+    Load,
+    Len,
+    Bytes,
+    Counters,
+    Positions,
+}
+
+/// How a method for an op is recognised. Each list has names with their words run together, the
+/// likeliest first. `Grounds` says what the three lists are worth.
+#[derive(Default)]
+pub(super) struct Row {
+    pub plain: &'static str,
+    pub likely: &'static str,
+    pub weak: &'static str,
+    pub arguments: &'static [Variable],
+    /// The op only reads the filter, so a static filter may have it, and it may be a property.
+    pub only_reads: bool,
+}
+
+impl Op {
+    pub fn row(self) -> Row {
+        let on_a_key = || Row { arguments: &[Variable::Key], ..Row::default() };
+        let reading = |weak| Row { weak, only_reads: true, ..Row::default() };
+        match self {
+            // These take several forms of arguments, so `candidates` has a module for them.
+            Op::New | Op::Save | Op::Load => Row::default(),
+            Op::Build => Row {
+                plain: "populate build construct",
+                weak: "fill add addall insertall update",
+                arguments: &[Variable::Keys],
+                ..Row::default()
+            },
+            Op::Add => Row {
+                plain: "add insert put iadd",
+                weak: "push append set store record mark update",
+                ..on_a_key()
+            },
+            Op::Has => Row {
+                plain: "contains has test check lookup query exists includes",
+                likely: "contain have exist include member membership present in",
+                weak: "seen search find get count value frequency peek match matches",
+                ..on_a_key()
+            },
+            Op::Remove => Row {
+                plain: "remove delete discard erase del",
+                weak: "forget evict unset pop delitem decrement",
+                ..on_a_key()
+            },
+            Op::Merge => Row {
+                plain: "merge ior union or unionupdate unionwith mergewith unioninplace",
+                weak: "putall addall update",
+                arguments: &[Variable::Other],
+                ..Row::default()
+            },
+            Op::Clear => Row { plain: "clear clearall", likely: "reset", ..Row::default() },
+            Op::Compact => Row { plain: "compact shrinktofit", weak: "shrink", ..Row::default() },
+            Op::Len => reading("len length size count elementsadded numitems itemcount"),
+            Op::Bytes => reading(
+                "sizeinbytes nbytes numbytes bytecount bytelength bytesize memoryusage memorybytes",
+            ),
+            Op::Counters => reading(""),
+            Op::Positions => Row { only_reads: true, ..on_a_key() },
+        }
+    }
+}
+
+/// Words that the name of a method for one key may have besides its verb.
+const FILLERS: &str = "item key element elem entry value word string str bytes int hash data one \
+                       is may maybe might probably possibly to from filter";
 
 /// `nbHashes` and `nb_hashes` are both `nb`, `hashes`.
 fn words(name: &str) -> Vec<String> {
@@ -15,19 +101,28 @@ fn words(name: &str) -> Vec<String> {
     words.map(str::to_lowercase).collect()
 }
 
+pub(super) fn joined(name: &str) -> String {
+    words(name).concat()
+}
+
+/// `addEntry` and `might_contain` are `add` and `contain`.
+pub(super) fn verb(name: &str) -> String {
+    words(name).into_iter().filter(|word| place(word, FILLERS).is_none()).collect()
+}
+
 /// Whether the text has one of these words. One that ends in `*` may go on.
 pub(super) fn mentions(text: &str, vocabulary: &str) -> bool {
     let fits = |word: &str, known: &str| match known.strip_suffix('*') {
         Some(stem) => word.starts_with(stem),
         None => word == known,
     };
-    words(text).iter().any(|word| vocabulary.split(' ').any(|known| fits(word, known)))
+    words(text).iter().any(|word| vocabulary.split_whitespace().any(|known| fits(word, known)))
 }
 
 /// Its place among these names, however it is cased and its words are joined.
 pub(super) fn place(name: &str, names: &str) -> Option<usize> {
-    let joined = words(name).concat();
-    names.split(' ').position(|known| known == joined)
+    let joined = joined(name);
+    names.split_whitespace().position(|known| known == joined)
 }
 
 /// What a parameter seems to ask for.
@@ -43,6 +138,7 @@ pub(super) enum Role {
     Probes,
     Log2Capacity,
     Seed,
+    File,
     /// A setting that is none of these, such as the size of a bucket.
     Other,
     Unknown,
@@ -50,11 +146,12 @@ pub(super) enum Role {
 
 pub(super) fn role(name: &str) -> Role {
     let has = |vocabulary| mentions(name, vocabulary);
-    let is = |names| place(name, names).is_some();
     let counts = has("n nb no num number count");
     let things = "items elements elems entries insertions inserts keys members values cardinality";
+    let endings = ["file", "path", "filename", "fname"];
     match () {
         () if has("seed") => Role::Seed,
+        () if endings.iter().any(|ending| joined(name).ends_with(ending)) => Role::File,
         () if has("q quotient qbits log log2 lg") => Role::Log2Capacity,
         () if has("per width length len") && has("bit* finger* fp f")
             || has("bits size")
@@ -64,7 +161,7 @@ pub(super) fn role(name: &str) -> Role {
         {
             Role::Other
         }
-        () if has("err* fpp fpr fprate eps epsilon false fals*") => Role::Rate,
+        () if has("err* fpp fpr fprate eps epsilon fals*") => Role::Rate,
         () if has("fp") && has("rate prob*") => Role::Rate,
         () if has("p fp rate prob probability tolerance") => Role::PerhapsRate,
         () if has("k hashes probes slices rounds nhash*") || has("hash*") && counts => Role::Probes,
@@ -74,7 +171,7 @@ pub(super) fn role(name: &str) -> Role {
         () if has("capacity cap expected estimated")
             || has(things)
             || has("element item key entry") && counts
-            || is("n count maxcount") =>
+            || place(name, "n count maxcount").is_some() =>
         {
             Role::Capacity
         }
@@ -82,68 +179,6 @@ pub(super) fn role(name: &str) -> Role {
         () => Role::Unknown,
     }
 }
-
-/// The usual names of an op's method, the likeliest first, and words that longer names have.
-pub(super) fn of_op(op: &str) -> (&'static str, &'static str) {
-    match op {
-        "add" => ("add insert put iadd", "add insert put push append set store record mark"),
-        "has" => (
-            "contains has test check lookup query mightcontain maycontain exists includes",
-            "contain* has test check lookup query exist* include* member* present maybe might \
-             may probably possibly seen search find get count",
-        ),
-        "remove" => (
-            "remove delete discard erase del",
-            "remove delete discard erase del forget evict unset drop pop",
-        ),
-        "build" => ("populate build construct fill add addall insertall update", "populate build"),
-        "merge" => ("merge ior union or unionupdate putall addall unionwith mergewith update", ""),
-        "clear" => ("clear clearall reset", ""),
-        "compact" => ("compact shrink shrinktofit", ""),
-        "len" => ("len length size count elementsadded numitems itemcount", ""),
-        "bytes" => (
-            "sizeinbytes nbytes numbytes bytecount bytelength bytesize memoryusage memorybytes",
-            "",
-        ),
-        "save" => (
-            "bytes tobytes dumps serialize serialise tojson saveasjson",
-            "save* dump* serial* export* write marshal encode stringify to tofile tobytes tostring",
-        ),
-        "load" => (
-            "frombytes loads deserialize deserialise fromjson",
-            "load* deserial* unserial* import* read unmarshal decode parse restore destringify \
-             from*",
-        ),
-        _ => ("", ""),
-    }
-}
-
-/// Whether a static method is the usual kind of stand-in for a constructor.
-pub(super) fn is_a_factory(name: &str) -> bool {
-    mentions(name, "create new make of with for optimal init build from")
-        && !is_input_or_output(name)
-}
-
-/// Such a method is never called just to see what it does.
-pub(super) fn is_input_or_output(name: &str) -> bool {
-    mentions(
-        name,
-        "save* load* dump* export* import* read* write* open close* print* file* tofile fromfile \
-         path sync flush connect serial* deserial* json base64 hex bytes buffer destroy unlink",
-    )
-}
-
-/// In how many words two names differ, besides those that say which way the bytes go.
-pub(super) fn difference_in_format(saver: &str, loader: &str) -> usize {
-    let verbs = "to from as save* load* dump* serial* deserial* export import write read";
-    let format =
-        |name| BTreeSet::from_iter(words(name).into_iter().filter(|w| !mentions(w, verbs)));
-    format(saver).symmetric_difference(&format(loader)).count()
-}
-
-pub(super) const GROWTH: &str = "scal* grow* expan* dynamic elastic resiz* initial";
-/// What an error says when there is no room.
-pub(super) const NO_ROOM: &str = "full capacity space room saturat* overflow* kick* evict* exceed*";
 
 #[cfg(test)]
 mod tests {
@@ -156,7 +191,8 @@ mod tests {
             (Role::Capacity, "n nbItems element_num est_elements _initial_capacity"),
             (Role::Cells, "m numBits bit_count"),
             (Role::Probes, "k nbHashes hash_count num_hash_functions"),
-            (Role::Other, "bucket_size expansion_rate bits_per_item fLength fp_size"),
+            (Role::File, "path fileName log_file"),
+            (Role::Other, "bucket_size expansion_rate bits_per_item fLength fp_size file_mode"),
             (Role::Unknown, "a hash_function"),
         ] {
             names.split(' ').for_each(|name| assert_eq!(role(name), expected, "{name}"));

@@ -1,8 +1,10 @@
 //! A binding as source code: the marked part of a template, or the calls of a bug report.
 
-use super::binding::{Binding, RESULTS};
-use super::call::{Arg, Call, Owner, Term, is_name};
-use super::trials::Origin;
+use super::binding::{Binding, KeyType, Signal, Switch};
+use super::call::{Arg, Call, Owner, Term, Variable, is_name};
+use super::host::Origin;
+use super::names::Op;
+use super::signals::is_a_result;
 use super::{Bound, Language};
 use crate::error::{Error, Result};
 use crate::spec::{Case, Setup, Verb};
@@ -11,7 +13,7 @@ use serde_json::{Map, Value, json};
 
 const START: &str = "---- Change from here";
 const END: &str = "---- to here";
-const FORMS: [&str; 4] = ["json", "stream", "path", "text"];
+const FORMS: [Variable; 4] = [Variable::Json, Variable::Stream, Variable::Path, Variable::Text];
 /// The templates have names of their own, and `default` can name no variable.
 const TAKEN_NAMES: [&str; 5] = ["Filter", "serve", "default", "f", "other"];
 /// Where a program's key goes. A literal never has this character, since JSON escapes it.
@@ -22,17 +24,20 @@ impl Bound<'_> {
     pub fn adapter_from(&self, template: &str) -> Result<String> {
         let (writer, mut context) = self.writer(Scope::Adapter).map_err(Error::Usage)?;
         let calls = self.binding.calls.iter().map(|(&op, call)| {
-            let uses: Vec<_> = FORMS.into_iter().filter(|form| call.uses(form)).collect();
+            let uses: Vec<_> = FORMS.into_iter().filter(|&form| call.uses(form)).collect();
             let code = writer.call(call, op);
-            (op.into(), json!({ "code": code, "on": call.on, "uses": uses, "name": call.name }))
+            (
+                op.to_string(),
+                json!({ "code": code, "on": call.on, "uses": uses, "name": call.name }),
+            )
         });
         let hello = self.binding.hello(&self.title).into_iter();
-        let Binding { full, already, absent, parallel, .. } = &self.binding;
+        let is_ambiguous = |word| self.binding.also_means_held(word);
         let parts = json!({
-            "parallel": parallel, "calls": Map::from_iter(calls),
+            "parallel": self.binding.is_on(Switch::Parallel), "calls": Map::from_iter(calls),
             "hello": Vec::from_iter(hello.map(|(field, value)| (field, writer.literal(&value)))),
-            "full": writer.signal(full), "already": writer.signal(already),
-            "absent": writer.signal(absent),
+            "full": writer.signal(Signal::Full), "already": writer.signal(Signal::Already),
+            "absent": writer.signal(Signal::Absent), "needs_a_lookup": self.binding.words(Signal::Full).any(is_ambiguous),
         });
         context.extend(object(parts));
         let mut jinja = Environment::new();
@@ -52,25 +57,29 @@ impl Bound<'_> {
     pub fn plain_calls(&self, case: &Case) -> Result<Map<String, Value>, String> {
         let (writer, mut context) = self.writer(Scope::Program(case.setup, "f"))?;
         let (other, _) = self.writer(Scope::Program(case.setup, "other"))?;
-        let Binding { calls, full, absent, .. } = &self.binding;
+        let calls = &self.binding.calls;
         let called = |verb: Verb| if verb == Verb::Reload { "save" } else { verb.name() };
-        if let Some(op) = case.ops().find(|op| !self.binding.has(called(op.verb()))) {
+        let is_bound = |name: &str| name.parse().is_ok_and(|op| self.binding.has(op));
+        if let Some(op) = case.ops().find(|op| !is_bound(called(op.verb()))) {
             return Err(format!("it has the op `{}`, and this class has none", op.verb().name()));
         } else if case.setup.size.sizing() != self.binding.sizing() {
             return Err(format!("this class is not sized by {}", case.setup.size));
         }
         let pieces = |writer: &Writer, op| {
-            calls.get(op).map(|call| json!(Vec::from_iter(writer.call(call, op).split(KEY))))
+            calls.get(&op).map(|call| json!(Vec::from_iter(writer.call(call, op).split(KEY))))
         };
         let each = calls.iter().map(|(&op, call)| {
             let (code, form) =
-                (pieces(&writer, op), FORMS.into_iter().find(|form| call.uses(form)));
-            (op.into(), json!({ "code": code, "on": call.on, "form": form, "name": call.name }))
+                (pieces(&writer, op), FORMS.into_iter().find(|&form| call.uses(form)));
+            (
+                op.to_string(),
+                json!({ "code": code, "on": call.on, "form": form, "name": call.name }),
+            )
         });
         context.extend(object(json!({
-            "calls": Map::from_iter(each), "add_to_other": pieces(&other, "add"),
-            "raises_when_full": writer.signal(full)["error"] != "",
-            "raises_when_absent": writer.signal(absent)["error"] != "",
+            "calls": Map::from_iter(each), "add_to_other": pieces(&other, Op::Add),
+            "raises_when_full": writer.signal(Signal::Full)["error"] != "",
+            "raises_when_absent": writer.signal(Signal::Absent)["error"] != "",
         })));
         Ok(context)
     }
@@ -122,10 +131,10 @@ impl Writer<'_> {
         if self.is_python { python } else { node }.into()
     }
 
-    fn call(&self, call: &Call, op: &str) -> String {
+    fn call(&self, call: &Call, op: Op) -> String {
         let class = &self.class;
         let term = |arg: &Arg| match &arg.term {
-            Term::Variable(name) => self.variable(name, op),
+            Term::Variable(name) => self.variable(*name, op),
             Term::Literal(value) => self.literal(value),
         };
         let plain = call.args.iter().filter(|arg| arg.keyword.is_none());
@@ -137,7 +146,7 @@ impl Writer<'_> {
             named if named.is_empty() => {}
             named => args.push(self.either(&named, &format!("{{ {named} }}"))),
         }
-        let (args, filter) = (args.join(", "), self.variable("filter", op));
+        let (args, filter) = (args.join(", "), self.variable(Variable::Filter, op));
         match (call.on, &*call.name) {
             (Owner::Filter, name) if call.is_property => format!("{filter}.{name}"),
             (Owner::Filter, "__contains__") => format!("{args} in {filter}"),
@@ -152,62 +161,73 @@ impl Writer<'_> {
         }
     }
 
-    fn variable(&self, name: &str, op: &str) -> String {
+    fn variable(&self, variable: Variable, op: Op) -> String {
         let converted = |key: &str| match self.binding.keys {
-            "bytes" => self.either(&format!("{key}.encode()"), &format!("Buffer.from({key})")),
-            "integer" => self.either(&format!("int({key})"), &format!("BigInt({key})")),
-            _ => key.into(),
+            KeyType::Text => key.into(),
+            KeyType::Bytes => {
+                self.either(&format!("{key}.encode()"), &format!("Buffer.from({key})"))
+            }
+            KeyType::Integer => self.either(&format!("int({key})"), &format!("BigInt({key})")),
         };
-        match (name, self.scope) {
-            ("key", Scope::Adapter) => converted("key"),
-            ("key", Scope::Program(..)) => converted(KEY),
-            ("keys", _) if self.binding.keys != "text" => {
+        match (variable, self.scope) {
+            (Variable::Key, Scope::Adapter) => converted("key"),
+            (Variable::Key, Scope::Program(..)) => converted(KEY),
+            (Variable::Keys, _) if self.binding.keys != KeyType::Text => {
                 let key = converted("key");
                 self.either(
                     &format!("[{key} for key in keys]"),
                     &format!("keys.map((key) => {key})"),
                 )
             }
-            ("keys" | "stream" | "path", _) => name.into(),
-            ("undefined", _) => self.either("None", name),
-            (_, Scope::Adapter) => self.adapters_variable(name, op),
-            (_, Scope::Program(setup, filter)) => self.programs_variable(name, setup, filter),
+            (Variable::Path, _) if !matches!(op, Op::Save | Op::Load) => self.either(
+                "__import__(\"tempfile\").mkdtemp() + \"/filter\"",
+                "`${process.env.TMPDIR ?? \"/tmp\"}/filter-${Math.random()}`",
+            ),
+            (Variable::Keys | Variable::Stream | Variable::Path, _) => variable.to_string(),
+            (Variable::Undefined, _) => self.either("None", "undefined"),
+            (_, Scope::Adapter) => self.adapters_variable(variable, op),
+            (_, Scope::Program(setup, filter)) => self.programs_variable(variable, setup, filter),
         }
     }
 
-    fn adapters_variable(&self, name: &str, op: &str) -> String {
+    fn adapters_variable(&self, variable: Variable, op: Op) -> String {
         let own = self.either("self.", "this.");
-        let params = if op == "new" { "params".into() } else { format!("{own}params") };
+        let params = if op == Op::New { "params".into() } else { format!("{own}params") };
         let param =
             |name| self.either(&format!("{params}[\"{name}\"]"), &format!("{params}.{name}"));
-        match name {
-            "filter" => format!("{own}inner"),
-            "other" => "other.inner".into(),
-            "bytes" => self.either("saved", "Buffer.from(new Uint8Array(saved).buffer)"),
-            "text" => self.either("saved.decode()", "String(saved)"),
-            "json" => self.either("json.loads(saved)", "JSON.parse(String(saved))"),
-            "log2_capacity" => self.either(
-                &format!("max(3, ({} - 1).bit_length())", param("capacity")),
-                &format!("Math.max(3, Math.ceil(Math.log2({})))", param("capacity")),
+        let capacity = format!("{}max(8, {})", self.either("", "Math."), param(Variable::Capacity));
+        match variable {
+            Variable::Filter => format!("{own}inner"),
+            Variable::Other => "other.inner".into(),
+            Variable::Bytes => self.either("saved", "Buffer.from(new Uint8Array(saved).buffer)"),
+            Variable::Text => self.either("saved.decode()", "String(saved)"),
+            Variable::Json => self.either("json.loads(saved)", "JSON.parse(String(saved))"),
+            Variable::Bits => format!("16 * {capacity}"),
+            Variable::Log2Capacity => self.either(
+                &format!("({capacity} - 1).bit_length()"),
+                &format!("Math.ceil(Math.log2({capacity}))"),
             ),
-            _ => param(name),
+            _ => param(variable),
         }
     }
 
-    fn programs_variable(&self, name: &str, setup: Setup, filter: &str) -> String {
-        let is_stringified = || self.binding.calls["save"].on == Owner::Builtin;
+    fn programs_variable(&self, variable: Variable, setup: Setup, filter: &str) -> String {
+        let is_stringified = || self.binding.calls[&Op::Save].on == Owner::Builtin;
         let params = setup.params();
-        match name {
-            "filter" => filter.into(),
-            "other" => name.into(),
-            "json" if is_stringified() => "JSON.parse(saved)".into(),
-            "bytes" | "text" | "json" => "saved".into(),
-            "capacity" => params.capacity.to_string(),
-            "log2_capacity" => params.capacity.next_power_of_two().ilog2().max(3).to_string(),
-            "rate" => format!("{:?}", params.rate),
-            "m" => params.m.to_string(),
-            "k" => params.k.to_string(),
-            _ => setup.seed.unwrap_or(0).to_string(),
+        match variable {
+            Variable::Filter => filter.into(),
+            Variable::Json if is_stringified() => "JSON.parse(saved)".into(),
+            Variable::Bytes | Variable::Text | Variable::Json => "saved".into(),
+            Variable::Capacity => params.capacity.to_string(),
+            Variable::Log2Capacity => {
+                params.capacity.max(8).next_power_of_two().ilog2().to_string()
+            }
+            Variable::Bits => (16 * params.capacity.max(8)).to_string(),
+            Variable::Rate => format!("{:?}", params.rate),
+            Variable::M => params.m.to_string(),
+            Variable::K => params.k.to_string(),
+            Variable::Seed => setup.seed.unwrap_or(0).to_string(),
+            _ => variable.to_string(),
         }
     }
 
@@ -230,31 +250,43 @@ impl Writer<'_> {
     }
 
     /// The test of a `result` for the signal, and the words to look for in an error.
-    fn signal(&self, words: &[String]) -> Value {
-        let test = |word: &String| {
-            Some(match &**word {
-                "true" => self.either("result is True", "result === true"),
-                "false" => self.either("result is False", "result === false"),
-                "null" => self.either("result is None", "(result ?? null) === null"),
-                "0" | "1" => {
-                    self.either(&format!("result == {word}"), &format!("result === {word}"))
-                }
-                "positive" => self.either("(result or 0) > 1", "result > 1"),
-                "negative" => self.either("(result or 0) < 0", "result < 0"),
-                "object" => self.either(
-                    "not isinstance(result, (int, str, type(None)))",
-                    "result instanceof Object",
-                ),
-                _ if self.binding.has_statuses => self.either(
-                    &format!("getattr(result, \"name\", result) == {}", json!(word)),
-                    &format!("result === {}", json!(word)),
-                ),
-                _ => return None,
-            })
+    fn signal(&self, signal: Signal) -> Value {
+        let words = || self.binding.words(signal);
+        let is_an_error = |word: &&str| word.contains("Error") || word.contains("Exception");
+        let tests = words().filter(|word| !is_an_error(word)).map(|word| self.test("result", word));
+        let errors = words().filter(|word| !is_a_result(word));
+        let errors = Vec::from_iter(errors.map(|word| json!(word.to_lowercase()).to_string()));
+        let result = Vec::from_iter(tests).join(&self.either(" or ", " || "));
+        json!({ "result": result, "error": errors.join(", ") })
+    }
+
+    fn test(&self, result: &str, word: &str) -> String {
+        if let Some((place, word)) = word.split_once('=').filter(|_| is_a_result(word)) {
+            let name = place.trim_matches(['[', ']', '.']);
+            let index = name.parse::<u8>().map_or(json!(name), Value::from);
+            let field = match place.starts_with('.') {
+                true => format!("getattr({result}, {index}, None)"),
+                false => format!("{result}[{index}]"),
+            };
+            return self.test(&self.either(&field, &format!("{result}?.[{index}]")), word);
+        }
+        let text = json!(word);
+        let (python, node) = match word {
+            "true" => ("@ is True", "@ === true"),
+            "false" => ("@ is False", "@ === false"),
+            "null" => ("@ is None", "(@ ?? null) === null"),
+            "0" => ("@ == 0", "@ === 0"),
+            "1" => ("@ == 1", "@ === 1"),
+            "positive" => ("(@ or 0) > 1", "@ > 1"),
+            "negative" => ("(@ or 0) < 0", "@ < 0"),
+            "filter" => ("@ is self.inner", "@ === this.inner"),
+            "string" => ("isinstance(@, str)", "typeof @ === \"string\""),
+            "object" => ("not isinstance(@, (int, str, type(None)))", "@ instanceof Object"),
+            _ => {
+                let python = format!("getattr({result}, \"name\", {result}) == {text}");
+                return self.either(&python, &format!("{result} === {text}"));
+            }
         };
-        let tests: Vec<_> = words.iter().filter_map(test).collect();
-        let errors = words.iter().filter(|word| !RESULTS.contains(&word.as_str()));
-        let errors: Vec<_> = errors.map(|word| json!(word.to_lowercase()).to_string()).collect();
-        json!({ "result": tests.join(&self.either(" or ", " || ")), "error": errors.join(", ") })
+        self.either(python, node).replace('@', result)
     }
 }
