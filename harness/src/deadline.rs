@@ -1,7 +1,7 @@
 //! When work must stop: at a time, or at Ctrl-C.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 /// The command's signal handler sets it.
@@ -11,20 +11,38 @@ pub(crate) fn interrupted() -> bool {
     INTERRUPTED.load(Relaxed)
 }
 
+/// How long ago Ctrl-C was first noticed.
+fn since_interrupted() -> Option<Duration> {
+    static NOTICED: OnceLock<Instant> = OnceLock::new();
+    interrupted().then(|| NOTICED.get_or_init(Instant::now).elapsed())
+}
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Deadline(Option<Instant>);
+pub(crate) struct Deadline {
+    end: Option<Instant>,
+    after_ctrl_c: Duration,
+}
+
+/// How long some work may go on after the search has had to stop.
+#[derive(Clone, Copy)]
+pub(crate) struct Grace {
+    pub after_time: Duration,
+    pub after_ctrl_c: Duration,
+}
 
 impl Deadline {
     /// With no time, only Ctrl-C ends the work.
     pub fn after(time: Option<Duration>) -> Deadline {
-        Deadline(time.and_then(|time| Instant::now().checked_add(time)))
+        let end = time.and_then(|time| Instant::now().checked_add(time));
+        Deadline { end, after_ctrl_c: Duration::ZERO }
     }
 
-    pub fn extended(self, by: Duration) -> Deadline {
-        Deadline(self.0.and_then(|end| end.checked_add(by)))
+    pub fn with_grace(self, Grace { after_time, after_ctrl_c }: Grace) -> Deadline {
+        Deadline { end: self.end.and_then(|end| end.checked_add(after_time)), after_ctrl_c }
     }
 
     pub fn has_passed(self) -> bool {
-        interrupted() || self.0.is_some_and(|end| Instant::now() > end)
+        since_interrupted().is_some_and(|since| since >= self.after_ctrl_c)
+            || self.end.is_some_and(|end| Instant::now() > end)
     }
 }

@@ -37,6 +37,11 @@ impl Error {
         ))
     }
 
+    /// For work that may be left undone when the run must stop.
+    pub(crate) fn unless_interrupted(self) -> Result<()> {
+        if matches!(self, Error::Interrupted) { Ok(()) } else { Err(self) }
+    }
+
     pub(crate) fn file(path: impl AsRef<Path>, cause: impl ToString) -> Error {
         Error::File { path: path.as_ref().display().to_string(), cause: cause.to_string() }
     }

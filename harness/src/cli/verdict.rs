@@ -55,13 +55,17 @@ impl VerdictArgs {
     }
 }
 
-/// Shows a line of progress while `work` runs, if that takes a while and there is a terminal.
+/// While `work` runs, prints each finding as it is confirmed, and on a terminal a line of progress.
 fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     let (running, done) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let line = ProgressBar::new_spinner();
             while done.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                let news = std::mem::take(&mut *progress.news.lock().expect("no thread panics"));
+                for finding in news {
+                    line.suspend(|| output::note(format_args!("found {}", one_line(&finding))));
+                }
                 let counts = [
                     (&progress.cases, "case"),
                     (&progress.ops, "op"),

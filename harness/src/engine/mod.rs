@@ -13,16 +13,17 @@ pub(crate) use piece::Piece;
 pub(crate) use settings::{DEFAULT_OUT, Progress, Settings, Shard, settings_methods};
 pub(crate) use verdict::Need;
 
-use crate::deadline::Deadline;
+use crate::deadline::{Deadline, interrupted};
 use crate::error::{Error, Result};
 use crate::shrink::compare;
 use crate::spec::Size;
-use crate::store::{FORMAT, Finding, KnownFailures, Report};
+use crate::store::{FORMAT, Finding, KnownFailures, Report, without_commands};
 use crate::subject::Subject;
+use crate::text::{counted, thousands};
 use findings::Findings;
 use rayon::prelude::*;
+use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::Relaxed;
 
 const MAX_JOBS: usize = 1024;
 
@@ -49,8 +50,13 @@ pub(crate) trait Job: Sync {
         &[]
     }
 
+    /// How many cases a search has when it is given no budget. A run that time cuts shorter is no pass.
+    fn usual_cases(&self) -> Option<u64> {
+        None
+    }
+
     /// Adds what it has learnt to the report, and says what a pass needs.
-    fn conclude(&mut self, report: &mut Report) -> Vec<Need>;
+    fn conclude(&mut self, report: &mut Report, known: &KnownFailures) -> Vec<Need>;
 
     /// What to say of an entry in the list of known failures that matched nothing.
     fn unmatched(&self, _entry: &str) -> &'static str {
@@ -75,73 +81,140 @@ pub(crate) enum Scope {
     Preparation,
 }
 
+/// If an error follows a finding, the report has both. Without a finding there is only the error.
 pub(crate) fn run<J: Job>(job: &mut J, subject: &Subject, settings: &Settings) -> Result<Report> {
-    let known = KnownFailures::read(settings.known_failures.as_deref())?;
-    let (threads, deadline) = (threads(settings.jobs)?, Deadline::after(settings.time));
-    let mut findings = Findings::new(subject, settings, &known, deadline);
-    let mut report = Report {
-        format: FORMAT,
-        command: J::COMMAND.into(),
-        subject: subject.hello.name.clone(),
-        subject_args: subject.args.clone(),
-        seed: settings.seed,
-        shard: settings.shard.name(),
-        notes: subject.hello.ignored(),
-        ..Report::default()
+    settings.check()?;
+    let known = KnownFailures::read(settings.known_failures.as_deref(), settings.out.as_deref())?;
+    let deadline = Deadline::after(settings.time);
+    let mut run = Run {
+        job,
+        settings,
+        deadline,
+        threads: threads(settings.jobs)?,
+        stops_at_a_failure: settings.fail_fast && known.is_empty(),
+        findings: Findings::new(subject, settings, &known, deadline),
+        done: 0,
+        report: Report {
+            format: FORMAT,
+            command: J::COMMAND.into(),
+            subject: subject.hello.name.clone(),
+            subject_args: without_commands(&subject.args),
+            replay_args: subject.args.clone(),
+            seed: settings.seed,
+            shard: settings.shard.name(),
+            notes: subject.hello.ignored(),
+            ..Report::default()
+        },
     };
-    let (mut done, most) = (0, settings.cases.unwrap_or(u64::MAX));
-    while done < most && !deadline.has_passed() && !findings.end_the_search() {
-        let Some(wave) = job.next_wave(done) else { break };
-        let end = if wave.scope == Scope::Preparation {
-            done + wave.cases
-        } else {
-            most.min(done + wave.cases)
-        };
-        let stops_at_a_failure = settings.fail_fast && known.is_empty();
-        let triggers = findings.triggers();
-        let run = |first: u64| {
-            let shard = Some(settings.shard).filter(|_| wave.scope == Scope::Shared);
-            let numbers = first..end.min(first + wave.piece);
-            let mut piece = Piece::new(numbers, shard, deadline, &triggers, stops_at_a_failure);
-            let mut learnt = J::Learnt::default();
-            match job.run(&mut piece, &mut learnt) {
-                Ok(()) | Err(Error::Interrupted) => settings.progress.advance(&piece.tally),
-                Err(error) => return Err(error),
-            }
-            Ok((piece.tally, learnt))
-        };
-        let firsts: Vec<_> = (done..end).step_by(wave.piece as usize).collect();
-        let pieces: Vec<_> = firsts.iter().map(|_| Mutex::new(None)).collect();
-        for_each(threads.as_ref(), firsts.len(), &|place| {
-            run(firsts[place])
-                .map(|ran| *pieces[place].lock().expect("it is locked once") = Some(ran))
-        })?;
-        for (tally, learnt) in pieces.into_iter().flat_map(|ran| ran.into_inner().ok().flatten()) {
-            report.cases += tally.cases;
-            report.skipped += tally.skipped;
-            report.ops_checked += tally.ops;
-            findings.receive(tally);
-            job.learn(learnt);
-        }
-        // The cases that gather evidence are long, and the next wave may lose a key in a shorter one.
-        if wave.scope != Scope::EveryShard || findings.has_urgent_failures() {
-            findings.examine(J::MINIMISES.then(|| job.sizes()))?;
-        }
-        settings.progress.findings.store(findings.count(), Relaxed);
-        done = if wave.scope == Scope::Preparation { done } else { end };
-    }
-    findings.examine(J::MINIMISES.then(|| job.sizes()))?;
+    let ended = run.all_waves();
+    let Run { findings, done, mut report, .. } = run;
     let mut needs = findings.close(&mut report);
+    match ended {
+        Err(error) if report.findings.is_empty() => return Err(error),
+        Err(error) => needs.push(Need::new(false, format!("The run ended in an error: {error}"))),
+        Ok(()) => {}
+    }
     if J::MINIMISES {
         sort(&mut report.findings);
     }
-    needs.extend(job.conclude(&mut report));
+    let usual_cases = job.usual_cases();
+    needs.extend(job.conclude(&mut report, &known));
+    if let Some(usual) = usual_cases {
+        let (due, of_usual) = (usual.min(settings.cases.unwrap_or(u64::MAX)), thousands(usual));
+        let was_cut = done < due && deadline.has_passed() && !interrupted();
+        let cut = format!(
+            "Time ran out after {} of the {} that a pass needs. Allow more time, or ask for a shorter run.",
+            thousands(done),
+            counted(due, "case")
+        );
+        needs.extend(was_cut.then(|| Need::new(false, cut)));
+        let fewer = format!(
+            "As asked, it was limited to {} of the usual {of_usual}.",
+            counted(due, "case")
+        );
+        report.notes.extend((due < usual).then_some(fewer));
+    }
     let unmatched = known.unmatched(&report.findings);
     report.notes.extend(unmatched.map(|entry| {
         format!("{entry} is listed as a known failure, and {}.", job.unmatched(entry))
     }));
     verdict::settle(&mut report, needs);
     Ok(report)
+}
+
+struct Run<'a, J> {
+    job: &'a mut J,
+    settings: &'a Settings,
+    deadline: Deadline,
+    threads: Option<rayon::ThreadPool>,
+    stops_at_a_failure: bool,
+    findings: Findings<'a>,
+    /// Every case with a lower number has run to its end, or belongs to another shard.
+    done: u64,
+    report: Report,
+}
+
+impl<J: Job> Run<'_, J> {
+    fn may_go_on(&self) -> bool {
+        !self.deadline.has_passed() && !self.findings.end_the_search()
+    }
+
+    fn all_waves(&mut self) -> Result<()> {
+        let most = self.settings.cases.unwrap_or(u64::MAX);
+        while self.done < most && self.may_go_on() {
+            let Some(Wave { cases, piece, scope }) = self.job.next_wave(self.done) else { break };
+            let is_numbered = scope != Scope::Preparation;
+            let end = if is_numbered { most.min(self.done + cases) } else { self.done + cases };
+            let firsts = (self.done..end).step_by(piece as usize);
+            let mut left: Vec<_> = firsts.map(|first| first..end.min(first + piece)).collect();
+            // A piece stops at a hang, and goes on once the search can steer round it.
+            while !left.is_empty() && self.may_go_on() {
+                left = self.pieces(&left, scope)?;
+                // The cases that gather evidence are long, and the next wave may lose a key in a shorter one.
+                if scope != Scope::EveryShard || self.findings.has_urgent_failures() {
+                    self.examine()?;
+                }
+            }
+            if is_numbered {
+                self.done = left.first().map_or(end, |numbers| numbers.start);
+            }
+        }
+        self.examine()
+    }
+
+    fn examine(&mut self) -> Result<()> {
+        self.findings.examine(J::MINIMISES.then(|| self.job.sizes()))
+    }
+
+    /// Runs the pieces side by side, and returns the cases that they have left undone.
+    fn pieces(&mut self, pieces: &[Range<u64>], scope: Scope) -> Result<Vec<Range<u64>>> {
+        let Run { settings, deadline, stops_at_a_failure, .. } = *self;
+        let (job, triggers) = (&*self.job, self.findings.triggers());
+        let shard = Some(settings.shard).filter(|_| scope == Scope::Shared);
+        let results: Vec<_> = pieces.iter().map(|_| Mutex::new(None)).collect();
+        let ended = for_each(self.threads.as_ref(), pieces.len(), &|place| {
+            let mut piece =
+                Piece::new(pieces[place].clone(), shard, deadline, &triggers, stops_at_a_failure);
+            let mut learnt = J::Learnt::default();
+            let ran = job.run(&mut piece, &mut learnt);
+            settings.progress.advance(&piece.tally);
+            let left = if scope == Scope::Preparation { 0..0 } else { piece.left(ran.is_ok()) };
+            *results[place].lock().expect("it is locked once") = Some((piece.tally, learnt, left));
+            ran.or_else(Error::unless_interrupted)
+        });
+        let mut undone = Vec::new();
+        for (tally, learnt, left) in
+            results.into_iter().flat_map(|ran| ran.into_inner().ok().flatten())
+        {
+            self.report.cases += tally.cases;
+            self.report.skipped += tally.skipped;
+            self.report.ops_checked += tally.ops;
+            self.findings.receive(tally);
+            self.job.learn(learnt);
+            undone.extend(Some(left).filter(|left| !left.is_empty()));
+        }
+        ended.map(|()| undone)
+    }
 }
 
 /// Begins the pieces in their order, so that a run which is cut short has done the first.

@@ -24,6 +24,7 @@ pub(crate) struct Piece<'a> {
     pub deadline: Deadline,
     triggers: &'a [Trigger],
     stops_at_a_failure: bool,
+    is_paused: bool,
     pub(super) tally: Tally,
 }
 
@@ -45,13 +46,31 @@ impl<'a> Piece<'a> {
         triggers: &'a [Trigger],
         stops_at_a_failure: bool,
     ) -> Piece<'a> {
-        Piece { numbers, shard, deadline, triggers, stops_at_a_failure, tally: Tally::default() }
+        Piece {
+            numbers,
+            shard,
+            deadline,
+            triggers,
+            stops_at_a_failure,
+            is_paused: false,
+            tally: Tally::default(),
+        }
     }
 
     /// The number of the next case to run.
     pub fn next(&mut self) -> Option<u64> {
-        let next = self.numbers.find(|&number| self.shard.is_none_or(|shard| shard.takes(number)));
-        next.filter(|_| !self.deadline.has_passed())
+        if self.is_paused || self.deadline.has_passed() {
+            return None;
+        }
+        self.numbers.find(|&number| self.shard.is_none_or(|shard| shard.takes(number)))
+    }
+
+    /// The cases that a pause or the deadline has kept back, and the last one if that did not end.
+    pub(super) fn left(&self, has_ended: bool) -> Range<u64> {
+        if has_ended && !self.is_paused && !self.deadline.has_passed() {
+            return 0..0;
+        }
+        self.numbers.start.saturating_sub((!has_ended).into())..self.numbers.end
     }
 
     /// What this case should keep clear of, so that a reported fault does not hide another.
@@ -77,12 +96,12 @@ impl<'a> Piece<'a> {
 
     pub fn fail(&mut self, failure: Failure) {
         // Each further hang would cost as long again, until the search can steer round it.
-        if self.stops_at_a_failure || failure.class.kind().is_costly() {
-            self.numbers.start = self.numbers.end;
-        }
-        // Two losses of one class may have different causes. Any other class is one fault.
+        self.is_paused |= self.stops_at_a_failure || failure.class.kind().is_costly();
+        // Two losses of one class may have different causes, and one rate may be far worse than another.
         let is_alike = |(earlier, _): &&mut (Failure, u64)| {
-            earlier.class == failure.class && !failure.class.is_loss()
+            earlier.class == failure.class
+                && !failure.class.is_loss()
+                && !failure.class.is_statistical()
         };
         match self.tally.failures.iter_mut().find(is_alike) {
             Some((_, count)) => *count += 1,

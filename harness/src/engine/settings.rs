@@ -1,8 +1,11 @@
 //! The settings that every job shares.
 
+use crate::error::{Error, Result};
+use crate::spec::Laws;
+use crate::store::Finding;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub(crate) const DEFAULT_OUT: &str = "bloomcheck-findings";
@@ -39,6 +42,14 @@ impl Default for Settings {
             known_failures: None,
             progress: Arc::default(),
         }
+    }
+}
+
+impl Settings {
+    /// Refuses, before any work, what would spoil its result.
+    pub(super) fn check(&self) -> Result<()> {
+        Laws { tolerance: self.tolerance }.checked().map_err(Error::Usage)?;
+        self.out.as_deref().map_or(Ok(()), super::confirm::check_folder)
     }
 }
 
@@ -145,4 +156,15 @@ pub(crate) struct Progress {
     pub cases: AtomicU64,
     pub ops: AtomicU64,
     pub findings: AtomicU64,
+    /// A line for each finding that has been confirmed, and not shown yet.
+    pub news: Mutex<Vec<String>>,
+}
+
+impl Progress {
+    pub(super) fn announce(&self, finding: &Finding) {
+        self.findings.fetch_add(1, Relaxed);
+        if !finding.is_replayed {
+            self.news.lock().expect("no thread panics with the lock").push(finding.headline());
+        }
+    }
 }

@@ -72,11 +72,8 @@ impl Trial<'_, '_> {
         self.runs_on = self.rng.u8(..4) == 0;
         // A large case spends its ops on its aim. A simple hash can keep similar keys apart far better than chance would.
         let is_large = self.budget > 20_000;
-        let styles = if aim.is_empty() && self.held.rules().odd_keys && self.rng.bool() {
-            Style::VARIANTS
-        } else {
-            &Style::PLAIN
-        };
+        let styles =
+            if aim.is_empty() && self.rng.bool() { Style::VARIANTS } else { &Style::PLAIN };
         self.keys.style =
             if is_large && aim.contains(&AddTwins) { Style::Random } else { self.one_of(styles) };
         // Short keys keep such a case small enough for a suite.

@@ -180,11 +180,7 @@ impl Trial<'_, '_> {
                 if self.rng.bool() { self.remove(&keys, 1) } else { Ok(()) }
             }
             Move::Restyle => {
-                self.keys.style = self.one_of(if self.held.rules().odd_keys {
-                    Style::VARIANTS
-                } else {
-                    &Style::PLAIN
-                });
+                self.keys.style = self.one_of(Style::VARIANTS);
                 Ok(())
             }
             Move::Repeat => {

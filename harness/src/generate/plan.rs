@@ -7,8 +7,8 @@ use super::moves::Move::{self, *};
 use super::moves::Source;
 use super::rates::{AFTER_ANY_MOVES, After, EVIDENCE, Measurement, OTHERS, QUICK_LOAD};
 use super::{Reach, Shape, Sizes, Trial};
-use crate::judge::{Held, LEAST_CAPACITY, Play, rated_load};
-use crate::spec::{Hello, MAX_OPS, Setup, Size, Verb};
+use crate::judge::{Held, LEAST_CAPACITY, Play, rated_load, tolerance};
+use crate::spec::{Hello, Laws, MAX_OPS, Setup, Size, Verb};
 use bloomcheck_oracle::Sizing;
 use fastrand::Rng;
 use std::ops::RangeInclusive;
@@ -199,13 +199,15 @@ impl Planned {
         self,
         held: &mut Held,
         sizes: &Sizes,
+        chosen_tolerance: Option<f64>,
         mut rng: Rng,
         luck: u64,
         reach: &mut Reach,
     ) -> Play {
         let mut luck = Rng::with_seed(rng.u64(..) ^ luck);
         let (size, capacity, ops) = self.scale(held.hello, sizes, &mut rng);
-        held.open(Setup::black_box(size, luck.u32(..)))?;
+        let laws = Laws { tolerance: Some(tolerance(chosen_tolerance, size)) };
+        held.open(Setup::black_box(size, luck.u32(..)).under(laws))?;
         let mut trial = Trial::new(held, rng, luck.u64(..1_000_000), capacity, ops);
         let played = match self.0 {
             Script::Moves(scenario, _) => trial.pursue(scenario.aim, size),

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::generate::counting::{self, Bounds, CHUNK};
 use crate::judge::{Judge, Lockstep, Ruling, Symptom};
 use crate::spec::{Kind, Verb};
+use crate::store::KnownFailures;
 use crate::store::Report;
 use crate::subject::Subject;
 use crate::text::{those_that_apply, thousands};
@@ -107,8 +108,9 @@ impl Check {
             )));
         }
         let budget = if subject.is_adapter { THROUGH_AN_ADAPTER } else { IN_PROCESS };
-        let cases = settings.cases.or(settings.time.is_none().then(|| budget.cases_of(bounds.m.0)));
-        let job = &mut Comparison { check: self, subject, has_agreed: false };
+        let usual_cases = budget.cases_of(bounds.m.0);
+        let cases = settings.cases.or(settings.time.is_none().then_some(usual_cases));
+        let job = &mut Comparison { check: self, subject, usual_cases, has_agreed: false };
         let report = engine::run(job, subject, &Settings { cases, ..settings.clone() })?;
         match report.findings.iter().find(|finding| finding.length == 0 && report.ops_checked == 0)
         {
@@ -121,6 +123,7 @@ impl Check {
 struct Comparison<'a> {
     check: &'a Check,
     subject: &'a Subject,
+    usual_cases: u64,
     /// Some case with an add has run to its end.
     has_agreed: bool,
 }
@@ -138,7 +141,7 @@ impl Job for Comparison<'_> {
     }
 
     fn run(&self, piece: &mut Piece, has_agreed: &mut bool) -> Result<()> {
-        let (mut judge, mut chunk) = (Lockstep::new(self.subject), None);
+        let (mut judge, mut chunk) = (Lockstep::new(self.subject).until(piece.deadline), None);
         while let Some(number) = piece.next() {
             let Check { settings, bounds } = self.check;
             let case = chunk
@@ -158,7 +161,11 @@ impl Job for Comparison<'_> {
         self.has_agreed |= has_agreed;
     }
 
-    fn conclude(&mut self, report: &mut Report) -> Vec<Need> {
+    fn usual_cases(&self) -> Option<u64> {
+        Some(self.usual_cases)
+    }
+
+    fn conclude(&mut self, report: &mut Report, _: &KnownFailures) -> Vec<Need> {
         let (bounds, hello) = (self.check.bounds, &self.subject.hello);
         let (top, max_ops) = (bounds.policy.top(), bounds.max_ops());
         let [m, k] =

@@ -39,6 +39,13 @@ impl Diff {
         Diff { is_exact: true, ..self }
     }
 
+    /// The line for rates, as a multiple of the promise. The default is 1.5, or 3 for a filter of under 1,000 keys.
+    #[must_use]
+    pub fn tolerance(mut self, tolerance: f64) -> Diff {
+        self.settings.tolerance = Some(tolerance);
+        self
+    }
+
     /// Runs the comparison, from `A` to `B`.
     ///
     /// # Errors

@@ -1,19 +1,25 @@
 //! Runs saved cases.
 
-use crate::deadline::Deadline;
+use crate::deadline::{Deadline, Grace};
 use crate::engine::{self, Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::{Error, Result};
-use crate::judge::{Counted, Held, Judge, Lockstep, Ruling};
-use crate::spec::{Cause, Kind, Verb};
-use crate::store::{CaseFile, Finding, Report, Seen, case_files, names_file};
+use crate::judge::{Counted, Failure, Held, Judge, Lockstep, Ruling};
+use crate::spec::{Case, Cause, Kind, Op, Step, Verb};
+use crate::store::{CaseFile, Finding, KnownFailures, Report, Seen, case_files, names_file};
 use crate::subject::{Pace, Subject};
 use crate::text::counted;
-use crate::triage::Triage;
-use bloomcheck_oracle::Filter;
+use crate::triage::{Fault, Triage};
+use bloomcheck_oracle::{Filter, Policy};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 const MISUSE: &str = "it removes a key that is not held, or adds one that the subject forbids";
+const HOW_TO_ALLOW_A_SKIP: &str =
+    "To allow that, list `skipped` or `skipped/FILE` among the known failures.";
+/// A replay that has failed is explained for this much longer than the run may take.
+const TO_EXPLAIN: Grace =
+    Grace { after_time: Duration::from_secs(2), after_ctrl_c: Duration::from_secs(1) };
 
 /// Runs a case file, or a folder of them, on `F`. Call it in a `#[test]`.
 ///
@@ -43,7 +49,7 @@ impl Replay {
     /// Case files, and folders that are searched for `.json` files.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Replay {
         let paths = paths.into_iter().map(|path| path.as_ref().into()).collect();
-        Replay { settings: Settings::default(), paths }
+        Replay { settings: Settings { out: None, ..Settings::default() }, paths }
     }
 
     /// A file that lists failures which do not fail the run, one on each line: a case file's name,
@@ -69,10 +75,11 @@ impl Replay {
     /// With what came of each file that was run.
     pub(crate) fn run_each(&self, subject: &Subject) -> Result<(Report, Vec<(PathBuf, Status)>)> {
         let paths: Vec<_> = case_files(&self.paths).collect();
-        let numbers = 0..self.settings.cases.unwrap_or(u64::MAX).min(paths.len() as u64);
-        let due = numbers.filter(|&number| self.settings.shard.takes(number)).count();
-        let mut files = Files { subject, paths, due, replayed: Vec::new() };
-        Ok((engine::run(&mut files, subject, &self.settings)?, files.replayed))
+        let due =
+            (0..paths.len() as u64).filter(|&number| self.settings.shard.takes(number)).count();
+        let settings = Settings { out: None, ..self.settings.clone() };
+        let mut files = Files { subject, paths, due, replayed: Vec::new(), policies: Vec::new() };
+        Ok((engine::run(&mut files, subject, &settings)?, files.replayed))
     }
 }
 
@@ -82,12 +89,14 @@ struct Files<'a> {
     /// How many of them this run is to replay.
     due: usize,
     replayed: Vec<(PathBuf, Status)>,
+    /// For each of those, its policy if the oracle judges it.
+    policies: Vec<Option<Policy>>,
 }
 
 impl Job for Files<'_> {
     const COMMAND: &'static str = "replay";
     const MINIMISES: bool = false;
-    type Learnt = Vec<(PathBuf, Status)>;
+    type Learnt = Vec<((PathBuf, Status), Option<Policy>)>;
 
     fn next_wave(&mut self, done: u64) -> Option<Wave> {
         (done == 0 && !self.paths.is_empty()).then_some(Wave {
@@ -99,7 +108,13 @@ impl Job for Files<'_> {
 
     fn run(&self, piece: &mut Piece, replayed: &mut Self::Learnt) -> Result<()> {
         while let Some(path) = piece.next().map(|number| &self.paths[number as usize]) {
-            let (ops, status) = match CaseFile::read_verified(path) {
+            let file = CaseFile::read_verified(path);
+            let policy = file
+                .as_ref()
+                .ok()
+                .filter(|file| !file.is_black_box())
+                .map(|file| file.case.setup.policy);
+            let (ops, status) = match file {
                 Err(error) => (0, Status::Unreadable(error)),
                 Ok(file) => replay_file(self.subject, &file, path, piece.deadline)?,
             };
@@ -110,32 +125,51 @@ impl Job for Files<'_> {
                 Status::Skipped(_) => piece.record(Ruling::Declined),
                 Status::Unreadable(_) => {}
             }
-            replayed.push((path.clone(), status));
+            replayed.push(((path.clone(), status), policy));
         }
         Ok(())
     }
 
     fn learn(&mut self, replayed: Self::Learnt) {
-        self.replayed.extend(replayed);
+        for (file, policy) in replayed {
+            self.replayed.push(file);
+            self.policies.push(policy);
+        }
     }
 
-    fn conclude(&mut self, report: &mut Report) -> Vec<Need> {
+    fn conclude(&mut self, report: &mut Report, known: &KnownFailures) -> Vec<Need> {
         let left = (self.due - self.replayed.len()) as u64;
         let mut needs = vec![
             Need::something_run(report),
             Need::new(left == 0, format!("The run ended with {} left.", counted(left, "file"))),
         ];
-        let mut skips = BTreeMap::<&str, (u64, &Path)>::new();
-        for (path, status) in &self.replayed {
+        let mut skips = BTreeMap::<(&str, bool), (u64, &Path)>::new();
+        let files = || self.replayed.iter().zip(&self.policies);
+        let ran =
+            files().filter(|((_, status), _)| matches!(status, Status::Passed | Status::Failed(_)));
+        let followed: foldhash::HashSet<_> = ran.filter_map(|(_, policy)| *policy).collect();
+        for ((path, status), policy) in files() {
+            // A filter follows one policy, and a suite for another is not about it.
+            let is_for_others =
+                !followed.is_empty() && policy.is_some_and(|policy| !followed.contains(&policy));
             match status {
-                Status::Skipped(reason) => skips.entry(reason).or_insert((0, path)).0 += 1,
+                Status::Skipped(reason) => {
+                    skips
+                        .entry((reason, is_for_others || known.allows_skipping(path)))
+                        .or_insert((0, path))
+                        .0 += 1
+                }
                 Status::Unreadable(error) => needs.push(Need::new(false, error.to_string())),
                 Status::Passed | Status::Failed(_) => {}
             }
         }
-        for (reason, (count, first)) in skips {
+        for ((reason, is_allowed), (count, first)) in skips {
             let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
-            report.notes.push(format!("Skipped {}{others}: {reason}.", first.display()));
+            let skipped = format!("Skipped {}{others}: {reason}.", first.display());
+            match is_allowed {
+                true => report.notes.push(skipped),
+                false => needs.push(Need::new(false, format!("{skipped} {HOW_TO_ALLOW_A_SKIP}"))),
+            }
         }
         needs
     }
@@ -156,16 +190,16 @@ pub(crate) fn replay_file(
     path: &Path,
     deadline: Deadline,
 ) -> Result<(u64, Status)> {
-    let CaseFile { case, seen, .. } = file;
+    let (seen, case) = (&file.seen, &in_one_process(subject, file));
     if let Some(reason) = subject.hello.objection(case).or_else(|| oracle_objection(subject, file))
     {
         return Ok((0, Status::Skipped(reason)));
     }
-    let (mut held, mut lockstep) = (Held::new(subject), Lockstep::thorough(subject));
+    let (mut held, mut lockstep) =
+        (Held::new(subject), Lockstep::thorough(subject).until(deadline));
     held.deadline = Some(deadline);
     held.size_is_named = seen.as_ref().is_some_and(|seen| seen.kind == Kind::EarlyRefusal);
-    let mut counted = Counted::new(subject);
-    counted.deadline = deadline;
+    let mut counted = Counted::new(subject, deadline);
     let judge: &mut dyn Judge = match file.is_black_box() {
         true if case.is_bulk() => &mut counted,
         true => &mut held,
@@ -189,23 +223,51 @@ pub(crate) fn replay_file(
         Ruling::Declined => Status::Skipped("the subject declined the size or policy".into()),
         Ruling::Fail(failures) => {
             // The cause is looked for in the process that has shown the fault.
-            let mut triage = Triage::new(held, subject, deadline);
-            let finding = |failure| {
-                let mut fault = triage.explain(failure, replays > 1)?;
-                let changed = seen.as_ref().is_some_and(|then| !then.is_of(case, &fault));
-                // An audit has other sizes to experiment at, and may have established more.
-                if !changed && fault.cause == Some(Cause::Unknown) {
-                    fault.cause = seen.as_ref().and_then(|then| then.cause).or(fault.cause);
-                }
-                Ok(Finding {
-                    changed,
-                    ..Finding::new(Seen::of(&fault), fault.failure.case, Some(path.into()))
-                })
-            };
-            Status::Failed(failures.into_iter().map(finding).collect::<Result<_>>()?)
+            let stop = deadline.with_grace(TO_EXPLAIN);
+            let triage = &mut Triage::in_session(held, subject, deadline, stop);
+            let findings = failures.into_iter().map(|failure| finding(triage, failure, file, path));
+            Status::Failed(findings.collect::<Result<_>>()?)
         }
     };
     Ok((ops, status))
+}
+
+/// A filter in this process cannot be restarted, so it is saved and loaded where it is. A finding
+/// that needs the second process stays as it is, and is skipped.
+fn in_one_process(subject: &Subject, CaseFile { case, seen, .. }: &CaseFile) -> Case {
+    let needs_two = seen.as_ref().is_some_and(|seen| seen.cause == Some(Cause::Restart));
+    let step = |step: &Step| match step.op.verb() {
+        Verb::Restart if !subject.hello.restarts && !needs_two => {
+            Op::new(Verb::Save, &[]).times(step.times)
+        }
+        _ => step.clone(),
+    };
+    Case { setup: case.setup, steps: case.steps.iter().map(step).collect() }
+}
+
+/// The finding for a failure of the case in this file.
+fn finding(triage: &mut Triage, failure: Failure, file: &CaseFile, path: &Path) -> Result<Finding> {
+    let is_unsteady = file.seen.as_ref().is_some_and(|seen| seen.replays_needed() > 1);
+    let mut fault = match triage.explain(failure.clone(), is_unsteady) {
+        Err(Error::Interrupted) => Fault::unexplained(failure),
+        fault => fault?,
+    };
+    let found = |fault: &Fault| {
+        Finding::new(Seen::of(fault), fault.failure.case.clone(), Some(path.into()))
+    };
+    let Some(then) = &file.seen else { return Ok(Finding { is_replayed: true, ..found(&fault) }) };
+    // An audit has other sizes to experiment at, and may have established more or less. That is no
+    // other cause, if the key goes as it did.
+    let goes_as_it_did =
+        is_unsteady || then.lost_at == fault.culprit.as_ref().map(|culprit| culprit.number);
+    let mut recorded = then.clone();
+    match (fault.cause, then.cause) {
+        (Some(Cause::Unknown), Some(_)) if goes_as_it_did => fault.cause = then.cause,
+        (Some(_), Some(Cause::Unknown)) if goes_as_it_did => recorded.cause = fault.cause,
+        _ => {}
+    }
+    let finding = found(&fault);
+    Ok(Finding { changed: !recorded.covers(&file.case, &finding), is_replayed: true, ..finding })
 }
 
 fn oracle_objection(subject: &Subject, file: &CaseFile) -> Option<String> {

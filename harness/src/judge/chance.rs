@@ -1,5 +1,6 @@
 //! Exact binomial tails. A normal approximation raises false alarms when few hits are expected.
 
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 use statrs::function::beta::beta_reg;
 
 /// Each halving gains a bit, and the bounds of a rate near 1e-12 need this many.
@@ -16,16 +17,35 @@ pub(super) fn at_least(hits: u64, tries: u64, rate: f64) -> f64 {
     }
 }
 
-/// The 95% interval of Clopper and Pearson.
-pub(super) fn interval(hits: u64, tries: u64) -> (f64, f64) {
-    let rate_with = |chance: f64, hits: u64| {
+/// The 95% interval of Clopper and Pearson. The counts need not be whole.
+pub(super) fn interval(hits: f64, tries: f64) -> (f64, f64) {
+    let rate_with = |chance: f64, hits: f64| {
         let halve = |(low, high): (f64, f64), _| match low.midpoint(high) {
-            middle if at_least(hits, tries, middle) < chance => (middle, high),
+            middle if beta_reg(hits, tries - hits + 1.0, middle) < chance => (middle, high),
             middle => (low, middle),
         };
         (0..HALVINGS).fold((0.0, 1.0), halve).0
     };
-    (rate_with(TAIL, hits), rate_with(1.0 - TAIL, hits + 1))
+    let low = if hits > 0.0 { rate_with(TAIL, hits) } else { 0.0 };
+    (low, if hits < tries { rate_with(1.0 - TAIL, hits + 1.0) } else { 1.0 })
+}
+
+/// The mean of several filters' rates, and its 95% interval.
+///
+/// Filters differ, so their lookups tell less than as many of one filter would. As in Korn and
+/// Graubard's method, the interval is that of the smaller sample which would vary as much.
+pub(super) fn mean_and_interval(rates: &[f64], lookups: u64) -> (f64, (f64, f64)) {
+    let (filters, mut tries) = (rates.len() as f64, lookups as f64);
+    let mean = rates.iter().sum::<f64>() / filters;
+    let squares: f64 = rates.iter().map(|rate| (rate - mean).powi(2)).sum();
+    if let Ok(student) = StudentsT::new(0.0, 1.0, filters - 1.0)
+        && squares > 0.0
+    {
+        let widening = student.inverse_cdf(TAIL) / Normal::standard().inverse_cdf(TAIL);
+        let variance = squares / (filters - 1.0) / filters * widening.powi(2);
+        tries = tries.min(mean * (1.0 - mean) / variance);
+    }
+    (mean, interval(mean * tries, tries))
 }
 
 #[cfg(test)]
@@ -36,9 +56,26 @@ mod tests {
     fn the_intervals_match_worked_examples() {
         // Newcombe (1998), Table II.
         let rounded = |(low, high): (f64, f64)| format!("{low:.4} {high:.4}");
-        assert_eq!(rounded(interval(81, 263)), "0.2527 0.3676");
-        assert_eq!(rounded(interval(0, 20)), "0.0000 0.1684");
-        assert_eq!(rounded(interval(20, 20)), "0.8316 1.0000");
+        assert_eq!(rounded(interval(81.0, 263.0)), "0.2527 0.3676");
+        assert_eq!(rounded(interval(0.0, 20.0)), "0.0000 0.1684");
+        assert_eq!(rounded(interval(20.0, 20.0)), "0.8316 1.0000");
+    }
+
+    #[test]
+    fn the_interval_of_a_mean_covers_it_though_filters_differ() {
+        let rng = &mut fastrand::Rng::with_seed(1);
+        let mut covers = || {
+            // Each filter's rate is anywhere from 0.5% to 1.5%, and is measured all but exactly.
+            let rates: Vec<_> = (0..16).map(|_| 0.005 + rng.f64() / 100.0).collect();
+            let (_, (low, high)) = mean_and_interval(&rates, 1 << 30);
+            (low..high).contains(&0.01)
+        };
+        assert!((180..200).contains(&(0..200).filter(|_| covers()).count()));
+    }
+
+    #[test]
+    fn filters_that_agree_count_as_one_sample() {
+        assert_eq!(mean_and_interval(&[0.25; 4], 400), (0.25, interval(100.0, 400.0)));
     }
 
     #[test]

@@ -21,7 +21,7 @@ const MOST_SPELT_OUT: u64 = 1 << 16;
 pub(crate) struct Counted<'a> {
     hello: &'a Hello,
     driver: Box<dyn Driver>,
-    pub deadline: Deadline,
+    deadline: Deadline,
     /// It counts the ops here too, as they are run.
     pub progress: Option<&'a AtomicU64>,
     ops: u64,
@@ -44,22 +44,19 @@ pub(crate) struct Timing {
 }
 
 impl<'a> Counted<'a> {
-    pub fn new(subject: &'a Subject) -> Counted<'a> {
-        let changes = Case::new(Setup::black_box(Size::Capacity { capacity: 1 }, 0), []);
-        let (progress, ops, held, first_new, sample, is_overloaded, failures) = Default::default();
-        let (hello, driver, deadline) = (&subject.hello, subject.driver(), Deadline::after(None));
+    pub fn new(subject: &'a Subject, deadline: Deadline) -> Counted<'a> {
         Counted {
-            hello,
-            driver,
+            hello: &subject.hello,
+            driver: subject.driver(),
             deadline,
-            progress,
-            ops,
-            changes,
-            held,
-            first_new,
-            sample,
-            is_overloaded,
-            failures,
+            progress: None,
+            ops: 0,
+            changes: Case::new(Setup::black_box(Size::Capacity { capacity: 1 }, 0), []),
+            held: 0..0,
+            first_new: 0,
+            sample: None,
+            is_overloaded: false,
+            failures: Vec::new(),
         }
     }
 
@@ -94,14 +91,11 @@ impl<'a> Counted<'a> {
             (first..bulk.first + accepted, bulk.end().max(self.first_new));
         self.changed_by(bulk);
         let (size, load) = (self.changes.setup.size, self.held.end - first);
-        let capacity = size.capacity() as u64;
-        self.is_overloaded |= load > capacity && !self.hello.grows;
-        if accepted < bulk.count
-            && bulk.verb == Verb::Add
-            && load * 2 < capacity
-            && self.changes.setup.shape().is_none()
+        self.is_overloaded |= load > size.capacity() as u64 && !self.hello.grows;
+        if let Some(detail) =
+            refusal::too_early(bulk.verb, load, size).filter(|_| accepted < bulk.count)
         {
-            self.fail(None, Class::EarlyRefusal, refusal::detail(load, capacity));
+            self.fail(None, Class::EarlyRefusal, detail);
         }
         Ok(timing)
     }

@@ -249,10 +249,12 @@ impl<'a> Held<'a> {
     /// Judges the rate in the sample that the ops so far end with, and their first refusal.
     pub fn judge_promises(&mut self) -> Play<Option<Rate>> {
         self.send()?;
-        let Current { played, outcomes, refused, failures, .. } = &mut self.now;
+        let Current { played, outcomes, refused, failures, loss, .. } = &mut self.now;
         let rate = Rate::is_sampled_by(played)
             .then(|| Rate::of(played, outcomes, self.hello.keys, self.hello.grows))
             .flatten();
+        // A key that was lost cannot be removed, so what it leaves behind belongs to that fault.
+        let rate = rate.filter(|rate| loss.is_none() || !rate.churned);
         let excess = rate.as_ref().and_then(|rate| rate.failure(played, outcomes, refused));
         let refusal = refusal::early(played, refused, self.hello.keys, self.size_is_named);
         for failure in [refusal, excess].into_iter().flatten() {

@@ -2,6 +2,7 @@
 
 use super::table::{BLOCK, Table};
 use super::{Change, Class, Detail, Evidence, Failure, Judge, Model, Ruling, Symptom};
+use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::spec::{Case, Hello, Key, Op, Outcome, Step, Verb};
 use crate::subject::{Counters, Driver, Stop, Subject, Watch};
@@ -20,6 +21,7 @@ pub(crate) struct Lockstep<'a> {
     hello: &'a Hello,
     driver: Box<dyn Driver>,
     thorough: bool,
+    deadline: Option<Deadline>,
     ops: u64,
     table: Table,
 }
@@ -46,12 +48,17 @@ struct Difference {
 impl<'a> Lockstep<'a> {
     pub fn new(subject: &'a Subject) -> Lockstep<'a> {
         let (hello, driver) = (&subject.hello, subject.driver());
-        Lockstep { hello, driver, thorough: false, ops: 0, table: Table::new() }
+        Lockstep { hello, driver, thorough: false, deadline: None, ops: 0, table: Table::new() }
     }
 
     /// For a case that is run once, where time matters little.
     pub fn thorough(subject: &'a Subject) -> Lockstep<'a> {
         Lockstep { thorough: true, ..Lockstep::new(subject) }
+    }
+
+    /// Past the deadline, a case ends with [`Error::Interrupted`].
+    pub fn until(self, deadline: Deadline) -> Lockstep<'a> {
+        Lockstep { deadline: Some(deadline), ..self }
     }
 
     fn watch(&self, m: usize, length: u64) -> Watch {
@@ -101,6 +108,9 @@ impl<'a> Lockstep<'a> {
         let watch = self.watch(model.oracle.counters().len(), case.length());
         let (mut ran, mut swept, mut end) = (0, 0, Run::Agreed);
         for steps in case.steps.chunks(BLOCK) {
+            if self.deadline.is_some_and(Deadline::has_passed) {
+                return (Run::Stopped(Error::Interrupted.into(), Some(ran)), None);
+            }
             let result = self.fill_table(&model, steps).and_then(|()| {
                 let table = &self.table;
                 self.driver.run(steps, watch, &mut |step, actual, counters| {

@@ -5,6 +5,7 @@
 //! come from a counter, and are too many to list.
 
 mod chance;
+mod confirmation;
 mod counted;
 mod evidence;
 mod expected;
@@ -17,6 +18,7 @@ mod symptom;
 mod table;
 mod threads;
 
+pub(crate) use confirmation::{MOST_FRESH_FILTERS, confirm_on_fresh_keys};
 pub(crate) use counted::{Counted, Timing};
 pub(crate) use evidence::{Change, Evidence};
 pub(crate) use expected::Expected;
@@ -24,10 +26,11 @@ pub(crate) use held::{End, Held, Play};
 pub(crate) use lockstep::Lockstep;
 pub(crate) use model::Model;
 pub use rate::Rate;
-pub(crate) use rate::{LEAST_CAPACITY, LEAST_SAMPLE, rated_load};
+pub(crate) use rate::{LEAST_CAPACITY, LEAST_SAMPLE, rated_load, tolerance};
 pub(crate) use symptom::Symptom;
 pub(crate) use threads::Overlap;
 
+use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::spec::{Case, Key, Kind, Op, Role, Verb};
 use crate::subject::{Driver, Stop, Subject};
@@ -45,16 +48,16 @@ pub(crate) trait Judge {
 pub(crate) fn judge_for<'a>(
     subject: &'a Subject,
     case: &Case,
-    is_black_box: bool,
+    deadline: Deadline,
 ) -> Box<dyn Judge + 'a> {
     if case.is_bulk() {
-        Box::new(Counted::new(subject))
-    } else if is_black_box {
+        Box::new(Counted::new(subject, deadline))
+    } else if case.is_black_box() {
         let mut held = Held::new(subject);
-        held.size_is_named = true;
+        (held.size_is_named, held.deadline) = (true, Some(deadline));
         Box::new(held)
     } else {
-        Box::new(Lockstep::thorough(subject))
+        Box::new(Lockstep::thorough(subject).until(deadline))
     }
 }
 
@@ -114,6 +117,10 @@ impl Class {
         }
     }
 
+    pub fn is_halt(&self) -> bool {
+        matches!(self, Class::Halt(..))
+    }
+
     pub fn is_loss(&self) -> bool {
         matches!(self, Class::Loss(_))
     }
@@ -149,6 +156,13 @@ impl Failure {
         };
         let class = Class::Halt(halt.kind, halt.signature(case.last_op().map_or(&[], Op::keys)));
         Ok(Failure { case, refused, class, detail: Detail::Message(halt.message) })
+    }
+
+    /// The same, with only the laws that it breaks. So its file asks no more of a filter than it must.
+    pub fn with_its_own_laws(mut self) -> Failure {
+        let laws = &mut self.case.setup.laws;
+        laws.tolerance = laws.tolerance.filter(|_| self.class == Class::FalsePositives);
+        self
     }
 
     /// Whether a key went missing in a case that has threads.

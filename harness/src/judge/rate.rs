@@ -3,8 +3,12 @@
 //! A case's sample is the run of lookups at its end, each of a key that is not held and that the
 //! case has not asked about before. So the keys are new or removed, and none was picked for its answer.
 
+mod line;
+
+pub(crate) use line::{rated_load, tolerance};
+
 use super::{Class, Detail, Failure, chance};
-use crate::spec::{Case, Effect, Holdings, KeyType, Outcome, Role, Setup, Size, Verb, Verbs};
+use crate::spec::{Case, Effect, Holdings, KeyType, Outcome, Role, Setup, Verb, Verbs};
 use crate::text::{counted, percent, thousands};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
@@ -13,16 +17,12 @@ use serde::{Deserialize, Serialize};
 pub(crate) const LEAST_SAMPLE: usize = 100;
 /// A smaller filter strays too far from its design's average to be judged, unless the user names it.
 pub(crate) const LEAST_CAPACITY: usize = 500;
-/// The usual formulas are only approximate, so a rate is too high from this many times the promise.
-const ALLOWED_FACTOR: f64 = 3.0;
 /// The most chance that one sample is called too high, in a filter that is just at the line.
 const FALSE_ALARM: f64 = 1e-7;
 /// A saved sample is this unlikely at the line, so that it fails again with other luck.
 const AMPLE: f64 = 1e-15;
-/// A filter sized by shape is filled until the usual formula gives this rate.
-const RATE_OF_A_FULL_SHAPE: f64 = 0.1;
-/// With this many counters for each probe, one key gives a rate of at most 25%, which is far under the line.
-const COUNTERS_FOR_ONE_KEY: usize = 4;
+/// A rate that is this many times as far over the line as a known one is not excused by it.
+const FAR_WORSE: f64 = 2.0;
 
 /// One measurement of the false-positive rate.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,14 +45,9 @@ pub struct Rate {
     pub(crate) low: f64,
     pub(crate) high: f64,
     pub(crate) promised: Option<f64>,
-}
-
-/// The most keys at which the rate is judged.
-pub(crate) fn rated_load(size: Size) -> usize {
-    let Size::Shape { m, k } = size else { return size.capacity() };
-    let set = RATE_OF_A_FULL_SHAPE.powf(1.0 / k as f64);
-    let load = (-(1.0 - set).ln() * m as f64 / k as f64) as usize;
-    load.max((m >= COUNTERS_FOR_ONE_KEY * k).into())
+    /// Formats 1 and 2 did not record it.
+    #[serde(default)]
+    pub(crate) line: Option<f64>,
 }
 
 impl Rate {
@@ -81,9 +76,9 @@ impl Rate {
         self.lookups
     }
 
-    /// The rate that is too high. Always saying yes is over it, however little was promised.
-    fn line(&self) -> f64 {
-        self.promised.map_or(0.5, |rate| (ALLOWED_FACTOR * rate).min(rate.midpoint(1.0)))
+    /// The rate above which the filter has broken its promise.
+    pub fn line(&self) -> f64 {
+        self.line.unwrap_or_else(|| line::line(self.setup, self.held))
     }
 
     /// The fewest positives in this sample that are too many. `None` if no number would be.
@@ -96,21 +91,35 @@ impl Rate {
 
     /// Of a filter that has only been filled.
     pub(crate) fn unmeasured(setup: Setup, held: u64) -> Rate {
-        let (keys, churned, removed, after, lookups, positives, measured, low) = Default::default();
         Rate {
             setup,
-            keys,
-            churned,
-            removed,
-            after,
+            keys: String::new(),
+            churned: false,
+            removed: false,
+            after: Vec::new(),
             held,
-            lookups,
-            positives,
-            measured,
-            low,
+            lookups: 0,
+            positives: 0,
+            measured: 0.0,
+            low: 0.0,
             high: 1.0,
             promised: setup.size.rate(),
+            line: Some(line::line(setup, held)),
         }
+    }
+
+    /// The mean over several filters of one size, each of which counts as much as any other.
+    pub(crate) fn mean_of(rates: &[&Rate]) -> Option<Rate> {
+        let (first, lookups) = (*rates.first()?, rates.iter().map(|rate| rate.lookups).sum());
+        let each: Vec<_> = rates.iter().map(|rate| rate.measured).collect();
+        let (measured, (low, high)) = chance::mean_and_interval(&each, lookups);
+        let positives = rates.iter().map(|rate| rate.positives).sum();
+        Some(Rate { lookups, positives, measured, low, high, ..first.clone() })
+    }
+
+    /// Whether it is far worse than another, and so perhaps for another reason.
+    pub(crate) fn is_far_worse_than(&self, other: &Rate) -> bool {
+        self.low / self.line() > FAR_WORSE * other.high / other.line()
     }
 
     /// Whether it is over the line beyond doubt, or so far beyond that other luck would show it too.
@@ -140,7 +149,7 @@ impl Rate {
 
     pub(crate) fn counted(self, positives: u64, lookups: u64) -> Rate {
         let (measured, (low, high)) =
-            (positives as f64 / lookups as f64, chance::interval(positives, lookups));
+            (positives as f64 / lookups as f64, chance::interval(positives as f64, lookups as f64));
         Rate { positives, lookups, measured, low, high, ..self }
     }
 
@@ -234,10 +243,11 @@ impl Rate {
         } else {
             format!(" after {}", self.after.join(", "))
         };
-        let asked = self.promised.map(|rate| format!(", where {} was asked for", percent(rate)));
+        let asked = self.promised.map(|rate| format!("{} was asked for and ", percent(rate)));
         format!(
-            "with {held} held{after}, {positives} of {lookups} {keys} are reported present ({measured}){}",
-            asked.unwrap_or_default()
+            "with {held} held{after}, {positives} of {lookups} {keys} are reported present ({measured}), where {}the line is {}",
+            asked.unwrap_or_default(),
+            percent(self.line())
         )
     }
 }

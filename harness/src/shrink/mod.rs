@@ -4,6 +4,7 @@
 //! that order, and the passes repeat until none does. So different seeds tend to meet at one case.
 
 mod items;
+mod keys;
 mod ops;
 mod reroll;
 mod shape;
@@ -110,8 +111,11 @@ pub(crate) fn polish(
     let share = |tenths| Effort { ops: effort.ops / 10 * tenths, ..effort };
     let search = [tidy, &[|this| this.redraw_shorter()]].concat();
     let shortest = Minimiser::new(judge, failure, share(9), sizes).run(&search)?;
-    Minimiser::new(judge, shortest, share(1), sizes)
-        .run(&[Minimiser::plain_keys, Minimiser::reorder])
+    Minimiser::new(judge, shortest, share(1), sizes).run(&[
+        Minimiser::plain_keys,
+        Minimiser::simplify_text,
+        Minimiser::reorder,
+    ])
 }
 
 /// `Less` means simpler.

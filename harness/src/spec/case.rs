@@ -1,6 +1,6 @@
 //! A case: how to build a filter, and the ops to run on it.
 
-use super::{Key, Op, Outcome, Setup, Step, Verb, push_step};
+use super::{Key, Oddities, Op, Outcome, Setup, Step, Verb, push_step};
 use foldhash::{HashMap, HashSet};
 
 /// The most ops in one case. A merge counts once for each of its keys.
@@ -58,6 +58,12 @@ impl Case {
             .filter(|key| seen.insert(*key))
             .cloned()
             .collect()
+    }
+
+    /// Those of all of its keys together.
+    pub fn oddities(&self) -> Oddities {
+        let keys = self.steps.iter().flat_map(|step| step.op.keys());
+        keys.map(Key::oddities).fold(Oddities::NONE, Oddities::with)
     }
 
     pub fn uses(&self, verb: Verb) -> bool {

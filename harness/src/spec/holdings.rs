@@ -164,7 +164,7 @@ impl Holdings {
         let wait_or_leave_out = |wait| if wait { Admission::Wait } else { Admission::LeaveOut };
         match (op.verb().row().effect, op.key()) {
             _ if !rules.verbs.contains(op.verb()) => Admission::LeaveOut,
-            (_, Some(key)) if !rules.odd_keys && !key.is_plain() => Admission::LeaveOut,
+            (_, Some(key)) if !rules.allows(key) => Admission::LeaveOut,
             _ if matches!(op.verb(), Verb::Build | Verb::Load) => match op {
                 _ if self.has_begun => Admission::LeaveOut,
                 Op::Load(_) => run(1),
@@ -202,7 +202,7 @@ impl Holdings {
     /// How many more copies of the key are allowed, even if every add on its way is accepted.
     fn room_for(&self, key: &Key, rules: &Rules) -> u32 {
         match self.copies.get(key) {
-            _ if self.removed.contains(key) || !(rules.odd_keys || key.is_plain()) => 0,
+            _ if self.removed.contains(key) || !rules.allows(key) => 0,
             Some(_) => rules.most_copies.saturating_sub(self.most_copies_of(key)),
             None if self.copies.len() < rules.most_keys => rules.most_copies,
             None => 0,

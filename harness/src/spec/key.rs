@@ -3,15 +3,41 @@
 use crate::text::escaped;
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::{Serialize, Serializer};
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// An integer item, or any other text. The text `"17"` and the item 17 are one key.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Key {
     Item(u64),
     Text(Arc<str>),
+}
+
+/// A set of the ways in which a key can differ from a number or a short word of printable ASCII.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Oddities(u8);
+
+impl Oddities {
+    pub const NONE: Oddities = Oddities(0);
+    const EMPTY: Oddities = Oddities(1);
+    const LONG: Oddities = Oddities(1 << 1);
+    const SPACE: Oddities = Oddities(1 << 2);
+    const CONTROL: Oddities = Oddities(1 << 3);
+    const NON_ASCII: Oddities = Oddities(1 << 4);
+
+    pub fn with(self, more: Oddities) -> Oddities {
+        Oddities(self.0 | more.0)
+    }
+
+    pub fn includes(self, other: Oddities) -> bool {
+        self.with(other) == self
+    }
+
+    pub fn meets(self, other: Oddities) -> bool {
+        self.0 & other.0 != 0
+    }
 }
 
 /// JavaScript reads integers exactly up to here, so larger items are written as strings.
@@ -38,10 +64,25 @@ impl Key {
         }
     }
 
+    pub fn oddities(&self) -> Oddities {
+        let Key::Text(text) = self else { return Oddities::NONE };
+        let of_length = match text.len() {
+            0 => Oddities::EMPTY,
+            1..=PLAIN_BYTES => Oddities::NONE,
+            _ => Oddities::LONG,
+        };
+        let of_byte = |byte| match byte {
+            b'!'..=b'~' => Oddities::NONE,
+            b' ' => Oddities::SPACE,
+            0x80.. => Oddities::NON_ASCII,
+            _ => Oddities::CONTROL,
+        };
+        text.bytes().map(of_byte).fold(of_length, Oddities::with)
+    }
+
     /// Whether it is like most keys in use: a number, or a short word of printable ASCII.
     pub fn is_plain(&self) -> bool {
-        let is_word = |text: &str| text.bytes().all(|byte| byte.is_ascii_graphic());
-        !matches!(self, Key::Text(text) if !((1..=PLAIN_BYTES).contains(&text.len()) && is_word(text)))
+        self.oddities() == Oddities::NONE
     }
 
     /// Whether it could be the output of a hash. Counters and small numbers leave the top byte empty.
@@ -65,6 +106,27 @@ impl Key {
                 }
             },
         }
+    }
+}
+
+/// From the simplest: items, and then text by its oddities and its length.
+impl Ord for Key {
+    fn cmp(&self, other: &Key) -> Ordering {
+        match (self, other) {
+            (Key::Item(a), Key::Item(b)) => a.cmp(b),
+            (Key::Item(_), Key::Text(_)) => Ordering::Less,
+            (Key::Text(_), Key::Item(_)) => Ordering::Greater,
+            (Key::Text(a), Key::Text(b)) => {
+                let oddness = |key: &Key| key.oddities().0.count_ones();
+                (oddness(self), a.len(), a).cmp(&(oddness(other), b.len(), b))
+            }
+        }
+    }
+}
+
+impl PartialOrd for Key {
+    fn partial_cmp(&self, other: &Key) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

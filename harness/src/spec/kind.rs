@@ -80,16 +80,4 @@ impl Kind {
     pub(crate) fn is_costly(self) -> bool {
         matches!(self, Kind::Hang | Kind::Memory)
     }
-
-    /// The first format whose case files can record it.
-    pub(crate) fn format(self) -> u32 {
-        if self <= Kind::Memory { 1 } else { 2 }
-    }
-}
-
-impl Cause {
-    /// The first format whose case files can record it.
-    pub(crate) fn format(self) -> u32 {
-        if self <= Cause::Unknown { 1 } else { 2 }
-    }
 }

@@ -1,14 +1,14 @@
 //! What may be done to a filter: what it allows, less whatever a search is steering round.
 
-use super::{Case, Effect, Hello, Holdings, Role, Verb, Verbs};
+use super::{Case, Effect, Hello, Holdings, Key, Oddities, Role, Verb, Verbs};
 use foldhash::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rules {
     pub verbs: Verbs,
     pub absent_removes: bool,
-    /// Keys that are not [plain](super::Key::is_plain).
-    pub odd_keys: bool,
+    /// No key may have one of these.
+    pub barred_oddities: Oddities,
     /// Adds of a key that has been removed.
     pub returns: bool,
     pub most_copies: u32,
@@ -20,7 +20,7 @@ pub(crate) struct Rules {
 pub(crate) enum Feature {
     Uses(Verb),
     AbsentRemove,
-    OddKey,
+    OddKey(Oddities),
     /// It holds this many copies of one key, which is at least two.
     Copies(u32),
     /// It holds more keys than its capacity.
@@ -35,7 +35,7 @@ impl Rules {
         Rules {
             verbs: hello.verbs(),
             absent_removes: hello.remove_absent && hello.has(Verb::Remove),
-            odd_keys: true,
+            barred_oddities: Oddities::NONE,
             returns: true,
             most_copies: if hello.duplicates { u32::MAX } else { 1 },
             most_keys: usize::MAX,
@@ -52,7 +52,7 @@ impl Rules {
                     .for_each(|verb| self.verbs.set(verb, false)),
                 Feature::Uses(verb) => self.verbs.set(verb, false),
                 Feature::AbsentRemove => self.absent_removes = false,
-                Feature::OddKey => self.odd_keys = false,
+                Feature::OddKey(more) => self.barred_oddities = self.barred_oddities.with(more),
                 Feature::Copies(copies) => self.most_copies = self.most_copies.min(copies - 1),
                 Feature::Overload => self.most_keys = self.most_keys.min(capacity),
                 Feature::Crowding => self.most_keys = self.most_keys.min(capacity.div_ceil(2)),
@@ -62,8 +62,16 @@ impl Rules {
         self
     }
 
+    pub fn allows_any_key(&self) -> bool {
+        self.barred_oddities == Oddities::NONE
+    }
+
+    pub(super) fn allows(&self, key: &Key) -> bool {
+        self.allows_any_key() || !key.oddities().meets(self.barred_oddities)
+    }
+
     pub(super) fn allows_any_add(&self) -> bool {
-        self.odd_keys
+        self.allows_any_key()
             && self.returns
             && (self.most_copies, self.most_keys) == (u32::MAX, usize::MAX)
     }
@@ -89,7 +97,7 @@ impl Feature {
             Verb::ALL.iter().rev().filter(|verb| verb.fits_anywhere() || **verb == Verb::Parallel);
         let features = optional.map(|&verb| (case.uses(verb), Feature::Uses(verb))).chain([
             (absent_remove, Feature::AbsentRemove),
-            (case.keys().iter().any(|key| !key.is_plain()), Feature::OddKey),
+            (case.oddities() != Oddities::NONE, Feature::OddKey(case.oddities())),
             (holdings.most_copies > 1, Feature::Copies(holdings.most_copies)),
             (load > capacity, Feature::Overload),
             (load > capacity.div_ceil(2), Feature::Crowding),

@@ -1,6 +1,6 @@
 //! How a case's filter is built.
 
-use super::MAX_BULK;
+use super::{Laws, MAX_BULK};
 use bloomcheck_oracle::{Overflow, Params, Policy, Removal, Repeats, Sizing};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -23,6 +23,7 @@ pub(crate) struct Setup {
     pub policy: Policy,
     /// Only the case of a filter with its own hashing has one.
     pub seed: Option<u32>,
+    pub laws: Laws,
 }
 
 /// A setup as it is written in a case file and in the protocol's `new`.
@@ -122,11 +123,15 @@ impl fmt::Display for Size {
 
 impl Setup {
     pub fn of_shape(m: usize, k: usize, policy: Policy) -> Setup {
-        Setup { size: Size::Shape { m, k }, policy, seed: None }
+        Setup { size: Size::Shape { m, k }, policy, seed: None, laws: Laws::default() }
     }
 
     pub fn black_box(size: Size, seed: u32) -> Setup {
-        Setup { size, policy: Policy::CONTRACT, seed: Some(seed) }
+        Setup { size, policy: Policy::CONTRACT, seed: Some(seed), laws: Laws::default() }
+    }
+
+    pub fn under(self, laws: Laws) -> Setup {
+        Setup { laws, ..self }
     }
 
     /// `(m, k)`, if it is sized that way.
@@ -203,6 +208,7 @@ impl TryFrom<SetupFields> for Setup {
             size: size.checked_for_bulk()?,
             policy: fields.policy.unwrap_or_default(),
             seed: fields.seed,
+            laws: Laws::default(),
         })
     }
 }

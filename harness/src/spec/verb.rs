@@ -58,8 +58,6 @@ pub(crate) struct Row {
     pub effect: Effect,
     /// What a loss is put down to, if it does not happen without this op.
     pub cause: Cause,
-    /// The first format whose case files can hold it.
-    pub format: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,28 +98,28 @@ impl Verb {
     #[inline(always)]
     pub const fn row(self) -> Row {
         use {Effect::*, Gives::*, Outcome::*, Takes::*};
-        let (takes, gives, effect, cause, format) = match self {
-            Verb::Add       => (Key,     OneOf(&[Added, Refused]),          Adds,    Cause::Add,     1),
-            Verb::Remove    => (Key,     OneOf(&[Removed, Absent, Unsaid]), Removes, Cause::Unknown, 1),
-            Verb::Has       => (Key,     OneOf(&[Yes, No]),                 Reads,   Cause::Unknown, 1),
-            Verb::Reload    => (Nothing, OneOf(&[Done]),                    Keeps,   Cause::Reload,  1),
-            Verb::Compact   => (Nothing, OneOf(&[Done]),                    Keeps,   Cause::Compact, 1),
-            Verb::Merge     => (Keys,    OneOf(&[Done, Refused]),           Adds,    Cause::Merge,   1),
-            Verb::Len       => (Nothing, Number,                            Reads,   Cause::Unknown, 2),
-            Verb::Counters  => (Nothing, Numbers,                           Reads,   Cause::Unknown, 2),
-            Verb::Positions => (Key,     Numbers,                           Reads,   Cause::Unknown, 2),
-            Verb::Clear     => (Nothing, OneOf(&[Done]),                    Clears,  Cause::Clear,   2),
-            Verb::Build     => (Keys,    OneOf(&[Done, Refused]),           Adds,    Cause::Build,   2),
-            Verb::Bytes     => (Nothing, Number,                            Reads,   Cause::Unknown, 2),
-            Verb::Save      => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Reload,  2),
-            Verb::Restart   => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Restart, 2),
-            Verb::Transfer  => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Transfer, 2),
-            Verb::Load      => (Snapshot, OneOf(&[Done, Refused]),          Adds,    Cause::Transfer, 2),
-            Verb::Parallel  => (Threads, OneOf(&[Done]),                    Reads,   Cause::Race,    2),
-            Verb::Join      => (Threads, OneOf(&[Done]),                    Reads,   Cause::Race,    2),
-            Verb::Bulk      => (Range,   Numbers,                           Reads,   Cause::Unknown, 2),
+        let (takes, gives, effect, cause) = match self {
+            Verb::Add       => (Key,     OneOf(&[Added, Refused]),          Adds,    Cause::Add),
+            Verb::Remove    => (Key,     OneOf(&[Removed, Absent, Unsaid]), Removes, Cause::Unknown),
+            Verb::Has       => (Key,     OneOf(&[Yes, No]),                 Reads,   Cause::Unknown),
+            Verb::Reload    => (Nothing, OneOf(&[Done]),                    Keeps,   Cause::Reload),
+            Verb::Compact   => (Nothing, OneOf(&[Done]),                    Keeps,   Cause::Compact),
+            Verb::Merge     => (Keys,    OneOf(&[Done, Refused]),           Adds,    Cause::Merge),
+            Verb::Len       => (Nothing, Number,                            Reads,   Cause::Unknown),
+            Verb::Counters  => (Nothing, Numbers,                           Reads,   Cause::Unknown),
+            Verb::Positions => (Key,     Numbers,                           Reads,   Cause::Unknown),
+            Verb::Clear     => (Nothing, OneOf(&[Done]),                    Clears,  Cause::Clear),
+            Verb::Build     => (Keys,    OneOf(&[Done, Refused]),           Adds,    Cause::Build),
+            Verb::Bytes     => (Nothing, Number,                            Reads,   Cause::Unknown),
+            Verb::Save      => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Reload),
+            Verb::Restart   => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Restart),
+            Verb::Transfer  => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Transfer),
+            Verb::Load      => (Snapshot, OneOf(&[Done, Refused]),          Adds,    Cause::Transfer),
+            Verb::Parallel  => (Threads, OneOf(&[Done]),                    Reads,   Cause::Race),
+            Verb::Join      => (Threads, OneOf(&[Done]),                    Reads,   Cause::Race),
+            Verb::Bulk      => (Range,   Numbers,                           Reads,   Cause::Unknown),
         };
-        Row { takes, gives, effect, cause, format }
+        Row { takes, gives, effect, cause }
     }
 
     pub fn name(self) -> &'static str {

@@ -1,10 +1,10 @@
 //! Case files: reading them strictly, and writing them so that people can read them.
 
-use super::{Seen, read_text};
+use super::{Seen, read_text, without_commands};
 use crate::error::{Error, Result};
 use crate::judge::Expected;
 use crate::spec::{
-    Case, Key, MAX_OPS, Op, Part, SetupFields, Step, Verb, Written, in_threads, parts,
+    Case, Key, Laws, MAX_OPS, Op, Part, Setup, SetupFields, Step, Verb, Written, in_threads, parts,
 };
 use bloomcheck_oracle::Policy;
 use serde::de::DeserializeOwned;
@@ -13,9 +13,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt::Write;
 use std::path::Path;
 
-/// The version of results, and of each case file that needs nothing newer.
-pub(crate) const FORMAT: u32 = 1;
-const NEWEST_FORMAT: u32 = 2;
+/// The version of the case files and results that are written. Every older one is read too.
+pub(crate) const FORMAT: u32 = 3;
 
 /// A case, and whatever is recorded beside it.
 #[derive(Clone, Debug, Deserialize)]
@@ -27,7 +26,7 @@ pub(crate) struct CaseFile {
     pub expected: Option<Expected>,
     /// The filter that a finding was seen on.
     pub subject: Option<String>,
-    /// The arguments that name that filter on the command line. They are shown, and never run.
+    /// The arguments that name that filter on the command line. A file holds no command among them.
     pub subject_args: Vec<String>,
     pub seen: Option<Seen>,
 }
@@ -44,6 +43,8 @@ struct Fields {
     capacity: Option<usize>,
     rate: Option<f64>,
     seed: Option<u32>,
+    #[serde(default)]
+    laws: Laws,
     ops: Vec<Written>,
     expected: Option<Expected>,
     subject: Option<String>,
@@ -56,9 +57,11 @@ impl TryFrom<Fields> for CaseFile {
     type Error = String;
 
     fn try_from(fields: Fields) -> Result<CaseFile, String> {
-        let Fields { m, k, policy, capacity, rate, seed, ops, .. } = fields;
+        let Fields { m, k, policy, capacity, rate, seed, laws, ops, .. } = fields;
         let Fields { about, expected, subject, subject_args, seen, .. } = fields;
-        let setup = SetupFields { m, k, policy, capacity, rate, seed }.try_into()?;
+        let setup = Setup::try_from(SetupFields { m, k, policy, capacity, rate, seed })?;
+        let setup = setup.under(laws.checked()?);
+        let subject_args = without_commands(&subject_args);
         let mut case = Case { setup, steps: Vec::with_capacity(ops.len()) };
         for written in ops {
             match written {
@@ -133,27 +136,14 @@ impl CaseFile {
         format!("{prefix}-{:012x}.json", hash >> 16)
     }
 
-    /// The oldest that can hold it, so that earlier releases read whatever they can.
-    fn format(&self) -> u32 {
-        let seen = self
-            .seen
-            .iter()
-            .flat_map(|seen| [seen.kind.format(), seen.cause.map_or(FORMAT, |c| c.format())]);
-        self.case
-            .steps
-            .iter()
-            .map(|step| step.op.verb().row().format)
-            .chain(seen)
-            .fold(FORMAT, u32::max)
-    }
-
     /// One line for each key, so that the case stands out from what was seen.
     pub fn to_text(&self) -> String {
-        let mut text = format!("{{\n  \"format\": {}", self.format());
+        let mut text = format!("{{\n  \"format\": {}", FORMAT);
         let mut line = |name: &str, json: String| {
             write!(text, ",\n  \"{name}\": {json}").expect("a string takes text")
         };
         let SetupFields { m, k, policy, capacity, rate, seed } = self.case.setup.into();
+        let subject_args = without_commands(&self.subject_args);
         let lines = [
             ("about", json(&self.about)),
             ("m", json(&m)),
@@ -162,10 +152,11 @@ impl CaseFile {
             ("capacity", json(&capacity)),
             ("rate", json(&rate)),
             ("seed", json(&seed)),
+            ("laws", json(&laws_of(&self.case))),
             ("ops", json(&Ops(&self.case))),
             ("expected", json(&self.expected)),
             ("subject", json(&self.subject)),
-            ("subject_args", json(&Some(&self.subject_args).filter(|args| !args.is_empty()))),
+            ("subject_args", json(&Some(subject_args).filter(|args| !args.is_empty()))),
             ("seen", json(&self.seen)),
         ];
         lines
@@ -174,6 +165,10 @@ impl CaseFile {
             .for_each(|(name, json)| line(name, json));
         text + "\n}\n"
     }
+}
+
+fn laws_of(case: &Case) -> Option<Laws> {
+    Some(case.setup.laws).filter(|laws| *laws != Laws::default())
 }
 
 fn json(value: &impl Serialize) -> String {
@@ -188,9 +183,9 @@ pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     }
     match serde_json::from_str(text) {
         Ok(Version { format: 0 }) => return Err("format: there is no format 0".into()),
-        Ok(Version { format }) if format > NEWEST_FORMAT.into() => {
+        Ok(Version { format }) if format > FORMAT.into() => {
             return Err(format!(
-                "format: {format} is newer than this bloomcheck reads ({NEWEST_FORMAT}); upgrade bloomcheck"
+                "format: {format} is newer than this bloomcheck reads ({FORMAT}); upgrade bloomcheck"
             ));
         }
         _ => {}
@@ -209,18 +204,16 @@ impl Serialize for Ops<'_> {
         let as_text = self.0.setup.shape().is_none() || self.0.first_text_key().is_some();
         let written = |step: &Step| {
             let mut op = step.op.to_json(as_text);
-            // Format 1 was released with no count on an op without keys.
-            let copies = if step.op.keys().is_empty() { step.times } else { 1 };
-            op.extend((step.times > copies).then(|| step.times.into()));
-            std::iter::repeat_n(op, copies as usize)
+            op.extend((step.times > 1).then(|| step.times.into()));
+            op
         };
         let mut ops = out.serialize_seq(None)?;
         for part in parts(&self.0.steps) {
             match part {
-                Part::Alone(step) => written(step).try_for_each(|op| ops.serialize_element(&op))?,
+                Part::Alone(step) => ops.serialize_element(&written(step))?,
                 Part::Together(threads) => {
                     let threads =
-                        threads.iter().map(|steps| Vec::from_iter(steps.iter().flat_map(written)));
+                        threads.iter().map(|steps| Vec::from_iter(steps.iter().map(written)));
                     ops.serialize_element(&(Verb::Parallel, Vec::from_iter(threads)))?;
                 }
             }
@@ -235,9 +228,11 @@ impl Serialize for Case {
         struct Bare<'a> {
             #[serde(flatten)]
             setup: SetupFields,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            laws: Option<Laws>,
             ops: Ops<'a>,
         }
-        Bare { setup: self.setup.into(), ops: Ops(self) }.serialize(out)
+        Bare { setup: self.setup.into(), laws: laws_of(self), ops: Ops(self) }.serialize(out)
     }
 }
 

@@ -81,10 +81,6 @@ impl Draft {
         write().map_err(|cause| Error::file(folder, cause))
     }
 
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
-
     /// Gives it its name. Unless it may `replace` one, a file that has the name is left as it is.
     pub fn keep(self, path: &Path, replace: bool) -> Result<()> {
         match replace {
@@ -197,7 +193,7 @@ fn write_one(path: &Path, content: &[u8], force: bool) -> Result<()> {
             let draft = draft_of(&file)?;
             let permissions = file.metadata().map(|about| about.permissions());
             permissions
-                .and_then(|permissions| std::fs::set_permissions(draft.path(), permissions))
+                .and_then(|permissions| std::fs::set_permissions(draft.0.path(), permissions))
                 .map_err(|cause| Error::file(path, cause))?;
             draft.keep(&file, true)
         }

@@ -1,7 +1,7 @@
 //! One fault, and the case that shows it.
 
 use crate::judge::{Class, Detail, Evidence, Rate, Symptom};
-use crate::spec::{Case, Cause, Kind, Op, Role};
+use crate::spec::{Case, Cause, Key, Kind, Op, Role};
 use crate::subject::Halt;
 use crate::triage::Fault;
 use serde::{Deserialize, Serialize};
@@ -38,7 +38,8 @@ pub(crate) struct Seen {
     /// The key was absent while threads ran, and back afterwards.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub momentary: bool,
-    /// Present only if some replays passed, or the case has threads.
+    /// Present only if some replays passed, or the case has threads. What was seen and never
+    /// happened again has no `times`, and has no replays either if the run ended first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reproduced: Option<Reproduced>,
 }
@@ -78,30 +79,32 @@ impl Seen {
     pub fn replays_needed(&self) -> u32 {
         let Some(Reproduced { times, of }) = self.reproduced else { return 1 };
         let least = if self.cause == Some(Cause::Race) { LEAST_REPLAYS_OF_A_RACE } else { 1 };
-        (REPLAYS_FOR_EACH_FAILURE * u64::from(of) / u64::from(times.max(1)))
+        (REPLAYS_FOR_EACH_FAILURE * u64::from(of.max(1)) / u64::from(times.max(1)))
             .clamp(least, MOST_REPLAYS) as u32
     }
 
-    /// Whether the fault is the one that this records of `case`.
-    pub fn is_of(&self, case: &Case, fault: &Fault) -> bool {
-        let Fault { failure, cause, culprit } = fault;
-        self.kind == failure.class.kind()
-            && match &failure.class {
-                Class::Divergence(symptom) => self
-                    .evidence
-                    .as_ref()
-                    .is_none_or(|then| Symptom::of(&case.prefix(then.op), then) == *symptom),
-                Class::Halt(kind, signature) => {
-                    let then = Halt { kind: *kind, message: self.summary.clone() };
-                    then.is_still(case.last_op().map_or(&[], Op::keys), signature)
+    /// Whether this record of a fault in `case` is also one of the fault that `now` shows.
+    pub fn covers(&self, case: &Case, now: &Finding) -> bool {
+        let symptom = |seen: &Seen, case: &Case| {
+            seen.evidence.as_ref().map(|evidence| Symptom::of(&case.prefix(evidence.op), evidence))
+        };
+        let keys = |case: &Case| case.last_op().map_or(&[][..], Op::keys).to_vec();
+        (self.kind, self.cause) == (now.seen.kind, now.seen.cause)
+            && match (self.kind, self.rate.as_ref().zip(now.seen.rate.as_ref())) {
+                (_, Some((then, now))) => !now.is_far_worse_than(then),
+                (Kind::Divergence, _) => symptom(self, case)
+                    .is_none_or(|then| symptom(&now.seen, &now.case) == Some(then)),
+                (Kind::Crash, _) => {
+                    let signature =
+                        Halt::crash(now.seen.summary.clone()).signature(&keys(&now.case));
+                    Halt::crash(self.summary.clone()).is_still(&keys(case), &signature)
                 }
-                // A cause that is not established now is no other cause, if the key goes as it did.
-                _ => {
-                    *cause == self.cause
-                        || [*cause, self.cause].contains(&Some(Cause::Unknown))
-                            && (self.reproduced.is_some()
-                                || self.lost_at == culprit.as_ref().map(|c| c.number))
+                // These causes do not say what the loss needs, so the lost key must be of the same sort.
+                _ if matches!(self.cause, Some(Cause::Add | Cause::Unknown)) => {
+                    let oddities = |case: &Case| case.last_op()?.key().map(Key::oddities);
+                    self.reproduced.is_some() || oddities(case) == oddities(&now.case)
                 }
+                _ => now.seen.momentary || !self.momentary,
             }
     }
 
@@ -126,6 +129,9 @@ pub struct Finding {
     /// Its file records another fault, so the file's name does not make it known.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) changed: bool,
+    /// A stored case has failed, so no other file's name makes it known.
+    #[serde(skip)]
+    pub(crate) is_replayed: bool,
 }
 
 fn path_as_text<S: serde::Serializer>(path: &Option<PathBuf>, out: S) -> Result<S::Ok, S::Error> {
@@ -134,7 +140,21 @@ fn path_as_text<S: serde::Serializer>(path: &Option<PathBuf>, out: S) -> Result<
 
 impl Finding {
     pub(crate) fn new(seen: Seen, case: Case, file: Option<PathBuf>) -> Finding {
-        Finding { seen, length: case.length(), case, file, known: false, changed: false }
+        Finding {
+            seen,
+            length: case.length(),
+            case,
+            file,
+            known: false,
+            changed: false,
+            is_replayed: false,
+        }
+    }
+
+    /// Its label, the first line of its summary, and its file.
+    pub(crate) fn headline(&self) -> String {
+        let file = self.file().map(|file| format!(" ({})", file.display())).unwrap_or_default();
+        format!("{}: {}{file}", self.seen.label(), self.summary().lines().next().unwrap_or(""))
     }
 
     /// What went wrong.

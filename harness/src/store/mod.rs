@@ -8,6 +8,7 @@ mod profile;
 mod report;
 mod row;
 mod stored;
+mod subject_args;
 
 pub(crate) use case_file::{CaseFile, FORMAT, parse_json};
 pub(crate) use files::{
@@ -23,3 +24,4 @@ pub(crate) use report::Tried;
 pub use report::{Report, Verdict};
 pub(crate) use row::{Bits, Nanoseconds, Row, Standing};
 pub(crate) use stored::{Stored, read_all};
+pub(crate) use subject_args::without_commands;

@@ -4,7 +4,7 @@ use super::{Finding, Profile};
 use crate::error::Result;
 use crate::judge::{Overlap, Rate};
 use bloomcheck_oracle::Policy;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::collections::BTreeMap;
 
 /// The answer to a run's question.
@@ -29,8 +29,12 @@ pub struct Report {
     #[serde(default)]
     pub(crate) command: String,
     pub(crate) subject: String,
-    #[serde(default)]
+    /// What names the subject on the command line, with a word in place of any command.
+    #[serde(default, deserialize_with = "read_subject_args")]
     pub(crate) subject_args: Vec<String>,
+    /// The same in full. It is only for the terminal, to print the command that replays a finding.
+    #[serde(skip)]
+    pub(crate) replay_args: Vec<String>,
     pub(crate) verdict: Verdict,
     #[serde(default)]
     pub(crate) seed: u64,
@@ -74,6 +78,10 @@ pub struct Report {
     pub(crate) shapes: BTreeMap<String, Fate>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) threads: Option<Overlap>,
+}
+
+fn read_subject_args<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    Vec::deserialize(input).map(|args| super::without_commands(&args))
 }
 
 /// Where each failure of a run ended, if it did not become a finding.

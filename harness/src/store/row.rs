@@ -23,10 +23,35 @@ pub(crate) struct Row {
     /// How many keys it held when it first refused one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_refusal: Option<u64>,
+    /// How many of its filters are static ones that refused their list.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub refused_lists: u64,
     #[serde(default)]
     pub lost_keys: u64,
     #[serde(default)]
     pub nanoseconds: Nanoseconds,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+impl Row {
+    pub fn not_reached(setup: Setup) -> Row {
+        Row {
+            setup,
+            standing: Standing::NotReached,
+            filters: 0,
+            rate: None,
+            ratio: None,
+            lookups_to_decide: None,
+            bits: None,
+            first_refusal: None,
+            refused_lists: 0,
+            lost_keys: 0,
+            nanoseconds: Nanoseconds::default(),
+        }
+    }
 }
 
 /// What is known of the rate.
@@ -38,12 +63,15 @@ pub(crate) enum Standing {
     NotEstablished,
     /// The subject does not take this size.
     Unsupported,
+    /// The run ended during this row, or before it.
+    Unfinished,
+    NotReached,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Bits {
     pub per_key: f64,
-    /// `bytes`, `save` or `resident`.
+    /// `bytes` or `save`. Format 1 also has `resident`.
     pub from: String,
     /// The fewest that any filter needs for the measured rate.
     #[serde(default, skip_serializing_if = "Option::is_none")]

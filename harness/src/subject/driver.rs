@@ -25,11 +25,6 @@ pub(crate) trait Driver {
     /// For how many keys it went through or said yes, and the nanoseconds that the filter took.
     fn bulk(&mut self, bulk: Bulk) -> Result<(u64, u64), Stop>;
 
-    /// The resident memory of the filter's process, in bytes, if it has one of its own.
-    fn resident(&mut self) -> Option<u64> {
-        None
-    }
-
     /// The result of one op.
     fn run_op(&mut self, op: Op) -> Result<Outcome, Stop> {
         let mut said = Outcome::Unsaid;

@@ -1,5 +1,6 @@
 //! Why a key was lost in a case whose keys come from a counter. Only a refusal is put to the test.
 
+use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::judge::{Class, Counted, Judge};
 use crate::spec::{Bulk, Case, Cause, Op, Step, Verb};
@@ -8,11 +9,11 @@ use crate::subject::Subject;
 /// An unseeded filter may refuse sooner on the next run, but hardly ever this many times in a row.
 const MOST_RUNS: usize = 8;
 
-pub(super) fn cause(subject: &Subject, case: &Case) -> Result<Cause> {
+pub(super) fn cause(subject: &Subject, case: &Case, deadline: Deadline) -> Result<Cause> {
     if subject.hello.has(Verb::Build) {
         return Ok(Cause::Build);
     }
-    let (mut counted, mut tried) = (Counted::new(subject), case.clone());
+    let (mut counted, mut tried) = (Counted::new(subject, deadline), case.clone());
     for _ in 0..MOST_RUNS {
         let loses = counted.judge(&tried)?.find(Class::is_loss).is_some();
         let accepted = with_adds_before(counted.held.end, &tried);
@@ -82,7 +83,12 @@ mod tests {
     fn cause_in<F: Filter + 'static>() -> Cause {
         let op = |verb| Op::Bulk(Bulk { verb, first: 0, count: 20 }.into()).times(1);
         let setup = Setup::black_box(Size::Capacity { capacity: 10 }, 0);
-        cause(&Subject::of::<F>(), &Case::new(setup, [Verb::Add, Verb::Has].map(op))).unwrap()
+        cause(
+            &Subject::of::<F>(),
+            &Case::new(setup, [Verb::Add, Verb::Has].map(op)),
+            Deadline::after(None),
+        )
+        .unwrap()
     }
 
     #[test]

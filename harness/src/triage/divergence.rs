@@ -46,8 +46,10 @@ fn plainest(judge: &mut Lockstep, failure: Failure) -> Result<Failure> {
 
 /// The simplest case that shows the same fault.
 pub(super) fn least(subject: &Subject, failure: Failure, deadline: Deadline) -> Result<Failure> {
-    let (mut judge, effort) =
-        (Lockstep::new(subject), Effort { ops: MINIMISED_OPS, unsteady: false, deadline });
+    let (mut judge, effort) = (
+        Lockstep::new(subject).until(deadline),
+        Effort { ops: MINIMISED_OPS, unsteady: false, deadline },
+    );
     let least = minimise(&mut judge, failure, effort)?;
     match plainest(&mut judge, least.clone()) {
         Ok(plainer) if plainer.class != least.class => minimise(&mut judge, plainer, effort),

@@ -34,10 +34,12 @@ const IN_PROCESS: u64 = 10;
 /// Even the longest case gets the few runs that show how much of it is needed.
 const LEAST_RUNS: u64 = 6;
 /// A failure that does not come again at once is tried this often, if that takes no more ops than this.
-const TRIES_TO_REPRODUCE: (u64, u64) = (200, 40_000);
+const MOST_TRIES: u64 = 200;
+const OPS_IN_ALL_TRIES: u64 = 40_000;
 /// The first few of those tries are each in a new process, since a hash may be salted for each.
 /// Starting one takes long, so a run has only so many.
-const NEW_PROCESSES: (u64, u64) = (8, 64);
+const TRIES_IN_NEW_PROCESSES: u64 = 8;
+const MOST_NEW_PROCESSES: u64 = 64;
 /// A short case is run this many more times, to see whether it always fails at the same op.
 const RUNS_FOR_STEADINESS: u64 = 3;
 
@@ -56,13 +58,15 @@ pub(crate) enum Examined {
     Same,
     /// Forms of its case, the least first. A subject with its own randomness may need a longer one.
     New(Vec<Fault>),
-    NotReproduced,
+    /// It did not come again in this many runs.
+    NotReproduced { runs: u32 },
 }
 
 pub(crate) struct Triage<'a> {
     subject: &'a Subject,
     /// Past it, cases are no longer minimised.
     deadline: Deadline,
+    stop: Deadline,
     judge: Ablation<'a>,
     reported: Vec<sameness::Reported>,
     /// Classes whose least case turned out to have the class of a reported fault.
@@ -78,27 +82,47 @@ impl Fault {
     pub fn undiagnosed(failure: Failure) -> Fault {
         Fault { failure, cause: None, culprit: None }
     }
+
+    /// The same, but a lost key has the cause `unknown`.
+    pub fn unexplained(failure: Failure) -> Fault {
+        let cause = (failure.class.kind() == Kind::LostKey).then_some(Cause::Unknown);
+        Fault { cause, ..Fault::undiagnosed(failure) }
+    }
+}
+
+fn tries_to_reproduce(failure: &Failure) -> u64 {
+    (OPS_IN_ALL_TRIES / (failure.case.length() + 1)).clamp(2, MOST_TRIES)
+}
+
+fn not_reproduced(failure: &Failure) -> Examined {
+    Examined::NotReproduced { runs: tries_to_reproduce(failure) as u32 }
 }
 
 impl<'a> Triage<'a> {
-    pub fn new(mut held: Held<'a>, subject: &'a Subject, deadline: Deadline) -> Triage<'a> {
-        held.deadline = None;
-        let (reported, aliases, new_processes, wasted, triggers) = Default::default();
-        Triage {
-            subject,
-            deadline,
-            judge: Ablation::new(held),
-            reported,
-            aliases,
-            new_processes,
-            wasted,
-            triggers,
-        }
+    /// Past the second deadline, all of its work ends with [`Error::Interrupted`](crate::error::Error).
+    pub fn new(subject: &'a Subject, stop_minimising: Deadline, stop: Deadline) -> Triage<'a> {
+        Triage::in_session(Held::new(subject), subject, stop_minimising, stop)
     }
 
-    /// Whether the subject has shown randomness that a case does not seed.
-    pub fn is_unsteady(&self) -> bool {
-        self.judge.unsteady
+    /// The same, in the process that a session has been using.
+    pub fn in_session(
+        mut held: Held<'a>,
+        subject: &'a Subject,
+        stop_minimising: Deadline,
+        stop: Deadline,
+    ) -> Triage<'a> {
+        held.deadline = Some(stop);
+        Triage {
+            subject,
+            deadline: stop_minimising,
+            stop,
+            judge: Ablation::new(held),
+            reported: Vec::new(),
+            aliases: Vec::new(),
+            new_processes: 0,
+            wasted: BTreeMap::new(),
+            triggers: Vec::new(),
+        }
     }
 
     /// A black box's case may move to any of the `sizes`.
@@ -135,7 +159,7 @@ impl<'a> Triage<'a> {
             class if class.is_statistical() => vec![self.without_optional_ops(failure.clone())?],
             class if class.kind().is_costly() => self.shrink(failure.clone(), sizes)?,
             _ => match self.reproduce(failure)? {
-                None => return Ok(Examined::NotReproduced),
+                None => return Ok(not_reproduced(failure)),
                 Some(again) => match self.with_plain_keys(again)? {
                     plain if self.has_reported(&plain.class) => return Ok(Examined::Same),
                     plain => self.shrink(plain, sizes)?,
@@ -156,7 +180,7 @@ impl<'a> Triage<'a> {
         if self.needs_a_reported_op(failure)? {
             return Ok(Examined::Same);
         }
-        let Some(narrowed) = self.narrow(failure)? else { return Ok(Examined::NotReproduced) };
+        let Some(narrowed) = self.narrow(failure)? else { return Ok(not_reproduced(failure)) };
         let mut forms = vec![self.diagnose(narrowed)?];
         for step in 0..3 {
             if self.accounts_for(&forms[0])?
@@ -190,7 +214,7 @@ impl<'a> Triage<'a> {
 
     /// Such a case is too long to run often, so it stays whole.
     fn examine_bulk_loss(&mut self, failure: &Failure) -> Result<Examined> {
-        let cause = bulk::cause(self.subject, &failure.case)?;
+        let cause = bulk::cause(self.subject, &failure.case, self.stop)?;
         let fault = Fault { failure: failure.clone(), cause: Some(cause), culprit: None };
         Ok(if self.has_reported_cause(cause) { Examined::Same } else { Examined::New(vec![fault]) })
     }
@@ -209,15 +233,16 @@ impl<'a> Triage<'a> {
 
     /// Runs the case until it fails again, and learns whether the subject has randomness of its own.
     fn reproduce(&mut self, failure: &Failure) -> Result<Option<Failure>> {
-        let (most, ops) = TRIES_TO_REPRODUCE;
-        let tries = (ops / (failure.case.length() + 1)).clamp(2, most);
+        let tries = tries_to_reproduce(failure);
         let alike =
             |class: &Class| class == &failure.class || class.is_loss() && failure.class.is_loss();
         for tried in 0..tries {
             if let Some(again) = self.judge.held.judge(&failure.case)?.find(alike) {
-                for _ in
-                    0..if self.judge.unsteady || tries < most { 0 } else { RUNS_FOR_STEADINESS }
-                {
+                for _ in 0..if self.judge.unsteady || tries < MOST_TRIES {
+                    0
+                } else {
+                    RUNS_FOR_STEADINESS
+                } {
                     let next = self.judge.held.judge(&again.case)?.find(alike);
                     self.judge.unsteady |= next.is_none_or(|next| next.case != again.case);
                 }
@@ -225,7 +250,7 @@ impl<'a> Triage<'a> {
                 return Ok(Some(again));
             }
             self.judge.unsteady = true;
-            if tried < NEW_PROCESSES.0 && self.new_processes < NEW_PROCESSES.1 {
+            if tried < TRIES_IN_NEW_PROCESSES && self.new_processes < MOST_NEW_PROCESSES {
                 self.new_processes += 1;
                 self.judge.driver().change_process();
             }

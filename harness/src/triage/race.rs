@@ -1,16 +1,18 @@
 //! Whether a key that went missing among threads needs them, and how few of their ops it needs.
 
+use super::ablation::CLEARLY_MORE;
 use super::{Examined, Fault, TRIM_OPS, Triage};
 use crate::error::Result;
 use crate::judge::{Class, Failure, Held, Judge, Ruling};
 use crate::shrink::{Effort, trim};
-use crate::spec::{Case, Cause, Kind, Part, Size, parts};
+use crate::spec::{Case, Cause, Feature, Holdings, Kind, Part, Size, parts};
 use crate::subject::Driver;
 use fastrand::Rng;
 
 /// A case is run on one thread in other orders until it has had this many ops, but within these numbers of orders.
 const ORDERED_OPS: u64 = 300_000;
-const ORDERS: (u64, u64) = (8, 200);
+const LEAST_ORDERS: u64 = 8;
+const MOST_ORDERS: u64 = 200;
 /// A shorter case is kept if it shows the race in about one of so many runs, or more often.
 const RUNS: usize = 3;
 /// A race needs luck at every run, so its case gets this many times the usual effort.
@@ -35,11 +37,8 @@ impl Triage<'_> {
         if let Some(loss) = self.on_one_thread(&shorter.case)? {
             return self.examine_loss(&loss, sizes);
         }
-        // Some order that was not tried may well meet a fault that one thread has shown.
-        let loses_alone = |fault: &Fault| {
-            fault.failure.class.kind() == Kind::LostKey && !fault.failure.may_be_a_race()
-        };
-        let cause = Some(if self.faults().any(loses_alone) { Cause::Unknown } else { Cause::Race });
+        let cause =
+            Some(if self.needs_a_reported_fault(&shorter)? { Cause::Unknown } else { Cause::Race });
         Ok(Examined::New(
             [shorter, failure.clone()]
                 .map(|failure| Fault { failure, cause, culprit: None })
@@ -47,9 +46,33 @@ impl Triage<'_> {
         ))
     }
 
+    /// Whether a key is lost for good, and only where a fault that one thread has shown can strike.
+    /// Some order that was not tried may then meet that fault.
+    fn needs_a_reported_fault(&mut self, failure: &Failure) -> Result<bool> {
+        let Failure { case, refused, class, .. } = failure;
+        let loses_alone =
+            |fault: &&Fault| fault.failure.class.is_loss() && !fault.failure.may_be_a_race();
+        let may_strike = |fault: &Fault| match (&fault.failure.class, fault.cause) {
+            (_, Some(Cause::Overflow)) => {
+                Feature::all_in(case, refused).iter().any(|f| matches!(f, Feature::Copies(_)))
+            }
+            (&Class::Loss(role), _) => Holdings::roles(case, refused).any(|(_, its)| its == role),
+            _ => false,
+        };
+        if !class.is_loss() || !self.faults().filter(loses_alone).any(may_strike) {
+            return Ok(false);
+        }
+        // A race shows far more often among threads than such a fault can in the orders that lost nothing.
+        let mut losses = 0;
+        for _ in 0..LEAST_ORDERS {
+            losses += u64::from(self.judge.held.judge(case)?.find(Class::is_loss).is_some());
+        }
+        Ok(losses * orders(case) < CLEARLY_MORE * LEAST_ORDERS)
+    }
+
     /// A loss, if the same ops show one without threads.
     pub(super) fn on_one_thread(&mut self, case: &Case) -> Result<Option<Failure>> {
-        for order in 0..(ORDERED_OPS / (case.length() + 1)).clamp(ORDERS.0, ORDERS.1) {
+        for order in 0..orders(case) {
             let ruling = self.judge.held.judge(&interleaved(case, &mut Rng::with_seed(order)))?;
             if let Some(loss) = ruling.find(|class| class.kind() == Kind::LostKey) {
                 return Ok(Some(loss));
@@ -57,6 +80,10 @@ impl Triage<'_> {
         }
         Ok(None)
     }
+}
+
+fn orders(case: &Case) -> u64 {
+    (ORDERED_OPS / (case.length() + 1)).clamp(LEAST_ORDERS, MOST_ORDERS)
 }
 
 /// The threads take turns, of one op or of thousands.

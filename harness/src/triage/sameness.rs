@@ -46,7 +46,7 @@ impl Triage<'_> {
             {
                 None
             }
-            Some(Feature::OddKey) => Some(Feature::OddKey),
+            Some(odd @ Feature::OddKey(_)) => Some(*odd),
             Some(Feature::Return) if self.judge.loses(&without_returns(case))?.is_none() => {
                 Some(Feature::Return)
             }
@@ -61,6 +61,11 @@ impl Triage<'_> {
     pub fn has_reported(&self, class: &Class) -> bool {
         let is_reported = self.reported.iter().any(|known| known.fault.failure.class == *class);
         !class.is_loss() && (is_reported || self.aliases.contains(class))
+    }
+
+    /// The next failure of this class is examined as if none had been reported.
+    pub fn forget(&mut self, class: &Class) {
+        self.reported.retain(|known| known.fault.failure.class != *class);
     }
 
     pub(super) fn has_reported_cause(&self, cause: Cause) -> bool {
@@ -118,11 +123,16 @@ impl Triage<'_> {
     /// Whether a reported fault has the cause of this loss, or is shown to be behind it.
     pub(super) fn accounts_for(&mut self, loss: &Fault) -> Result<bool> {
         let Failure { case, refused, class, .. } = &loss.failure;
+        // Such a loss is no form of one that plain keys show, unless plain keys can take its place.
+        let is_one_odd_key = matches!(loss.cause, Some(Cause::Add | Cause::Unknown))
+            && matches!(&case.keys()[..], [key] if !key.is_plain());
         let has_its_cause = |known: &Reported| {
             (known.fault.failure.class.kind(), known.fault.cause) == (class.kind(), loss.cause)
-                && known
-                    .needs
-                    .is_none_or(|feature| Feature::all_in(case, refused).contains(&feature))
+                && known.needs.is_none_or(|feature| match feature {
+                    Feature::OddKey(needed) => case.oddities().includes(needed),
+                    _ => Feature::all_in(case, refused).contains(&feature),
+                })
+                && !(is_one_odd_key && known.needs.is_none())
         };
         if self.reported.iter().any(has_its_cause) {
             return Ok(true);

@@ -81,7 +81,7 @@ divergence: lowered a saturated counter
     let command = ran.stdout.lines().last().unwrap().strip_prefix("  replay: bloomcheck ").unwrap();
     let file = sandbox.read(format!("my findings/{}", sandbox.list("my findings")[0]));
     assert!(
-        file.contains(r#""format": 1,"#) && file.contains(r#""ops": [["add",0,15],["remove",0]],"#)
+        file.contains(r#""format": 3,"#) && file.contains(r#""ops": [["add",0,15],["remove",0]],"#)
     );
     sandbox.run(command).exits(1).prints(explanation);
     sandbox.run("replay 'my findings' --impl correct").exits(0);

@@ -66,7 +66,7 @@ fn bad_input_names_the_file_the_place_and_the_cause() {
             "policy.bits: bits is 33",
         ),
         (r#"{"m": 8, "k": 2, "ops": [], "policy": {"bitz": 3}}"#.into(), "unknown field `bitz`"),
-        (r#"{"format": 3, "shape": [8, 2]}"#.into(), "3 is newer"),
+        (r#"{"format": 4, "shape": [8, 2]}"#.into(), "4 is newer"),
         (r#"{"m": 8, "k": 2, "ops": ["#.into(), "line 1 column 25"),
         (with_ops(r#"["add", -3]"#), "ops[1][1]: item -3 is negative"),
         (with_ops(r#"["add", "-3"]"#), "ops[1]: item \"-3\" is not a whole number"),

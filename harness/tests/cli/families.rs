@@ -124,10 +124,10 @@ fn what_measure_finds_has_a_small_file_that_replays() {
 }
 
 #[test]
-fn a_rate_that_the_budget_cannot_decide_is_not_established() {
+fn a_rate_that_the_budget_cannot_decide_is_unfinished() {
     let ran =
         Sandbox::new().run("measure --capacity 10 --rate 1e-11 --time 0.2 --impl plain-bloom");
-    ran.exits(2).prints("lookups would decide");
+    ran.exits(2).prints("  unfinished").prints("Give it more --time");
 }
 
 #[test]

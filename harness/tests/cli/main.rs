@@ -6,6 +6,7 @@ mod by_name;
 mod check;
 mod corpus;
 mod crashes;
+mod earned;
 mod eval;
 mod export;
 mod families;

@@ -30,7 +30,7 @@ fn a_run_of_nothing_but_skips_is_no_pass_in_junit_either() {
 #[test]
 fn a_known_failure_passes_the_run_and_is_reported_once_it_is_fixed() {
     let sandbox = three_cases();
-    sandbox.write("known.txt", "fail # the second add\n");
+    sandbox.write("known.txt", "fail # the second add\nskipped\n");
     let replay = "replay in --known-failures known.txt --junit out.xml --impl";
     sandbox.run(&format!("{replay} skipped-add")).exits(0).prints("1 known");
     assert!(sandbox.read("out.xml").contains(r#"<skipped message="a known failure">"#));

@@ -63,7 +63,7 @@ fn a_matrix_result_gives_a_run_for_each_subject() {
 }
 
 #[test]
-fn a_stored_command_is_shown_and_never_run() {
+fn a_stored_command_is_neither_shown_nor_run() {
     let sandbox = Sandbox::new();
     let mut file = finding(&sandbox);
     sandbox.run("report bloomcheck-findings --out out").exits(0);
@@ -74,7 +74,7 @@ fn a_stored_command_is_shown_and_never_run() {
     sandbox.run("report finding.json --out out").exits(0);
     assert!(!sandbox.path("was run").exists());
     let replay = &data(&sandbox)["runs"][0]["exhibits"][0]["replay"];
-    assert_eq!(replay, "bloomcheck replay finding.json -- touch 'was run'");
+    assert_eq!(replay, "bloomcheck replay finding.json -- ADAPTER");
     assert_eq!(first_trace(&sandbox), live, "the record alone gives the same picture");
 }
 

@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod earned;
 mod filters;
 mod layers;
 mod multiset;

@@ -21,10 +21,18 @@ pub const PANIC_QUOTES_THE_KEY: u32 = 1 << 14;
 pub const MANY_PANICS: u32 = 1 << 15;
 /// It panics at anything but distinct keys, fair removes, and a capacity of 600.
 pub const STRICT: u32 = 1 << 16;
+pub const DROPS_NON_ASCII: u32 = 1 << 17;
+pub const DROPS_THE_EMPTY_KEY: u32 = 1 << 18;
+/// Once it holds a key, it says yes to others at its promised rate, or at twice that.
+pub const AT_THE_RATE: u32 = 1 << 19;
+pub const TWICE_THE_RATE: u32 = 1 << 20;
+pub const YES_ON_ONE_SEED_IN_FOUR: u32 = 1 << 21;
+pub const NO_SMALL_SIZES: u32 = 1 << 22;
 
 #[derive(Clone, Default)]
 pub struct Multiset<const FAULTS: u32> {
     capacity: usize,
+    noise: f64,
     seed: usize,
     held: HashMap<String, u32>,
     removed: HashSet<String>,
@@ -44,11 +52,13 @@ impl<const FAULTS: u32> Filter for Multiset<FAULTS> {
     const DUPLICATES: bool = FAULTS & STRICT == 0;
     const REMOVE_ABSENT: bool = FAULTS & STRICT == 0;
 
-    fn new(&Params { capacity, seed, .. }: &Params) -> Option<Self> {
-        Some(Multiset {
+    fn new(&Params { capacity, rate, seed, .. }: &Params) -> Option<Self> {
+        let times = u8::from(Self::is(AT_THE_RATE)) + 2 * u8::from(Self::is(TWICE_THE_RATE));
+        (capacity >= 500 || !Self::is(NO_SMALL_SIZES)).then(|| Multiset {
             capacity,
+            noise: rate * f64::from(times),
             seed: seed as usize,
-            says_yes: Self::is(ALWAYS_YES),
+            says_yes: Self::is(ALWAYS_YES) || Self::is(YES_ON_ONE_SEED_IN_FOUR) && seed % 4 == 0,
             ..Self::default()
         })
     }
@@ -64,6 +74,8 @@ impl<const FAULTS: u32> Filter for Multiset<FAULTS> {
         self.adds += 1;
         let is_dropped = Self::is(TOMBSTONES) && self.removed.contains(key)
             || Self::is(DROPS_LONG_KEYS) && (100..110).contains(&key.len())
+            || Self::is(DROPS_NON_ASCII) && !key.is_ascii()
+            || Self::is(DROPS_THE_EMPTY_KEY) && key.is_empty()
             || Self::is(LATE_LOSS) && self.adds == 2500;
         if !is_dropped {
             let copies = self.held.entry(key.into()).or_default();
@@ -84,7 +96,11 @@ impl<const FAULTS: u32> Filter for Multiset<FAULTS> {
     }
 
     fn has(&mut self, key: &str) -> bool {
-        self.says_yes || self.held.contains_key(key)
+        let hash = || xxhash_rust::xxh3::xxh3_64_with_seed(key.as_bytes(), self.seed as u64);
+        let is_noise = self.noise > 0.0
+            && !self.held.is_empty()
+            && (hash() as f64) < self.noise * u64::MAX as f64;
+        self.says_yes || self.held.contains_key(key) || is_noise
     }
 
     fn count(&self) -> Option<u64> {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::engine::{self, Job, Piece, Scope, Wave};
-use crate::judge::{Judge, Ruling};
+use crate::judge::{Held, Judge, Ruling};
 use crate::spec::{Case, Op, Setup};
 use bloomcheck_oracle::{Filter, Params, Sizing};
 
@@ -47,10 +47,10 @@ fn settings() -> Settings {
 /// Each failure comes with how many it stands for.
 fn examined<F: Filter + 'static>(failures: Vec<(Failure, u64)>, is_late: bool) -> Report {
     let (subject, settings) = (Subject::of::<F>(), settings());
-    let (known, mut report) = (KnownFailures::read(None).unwrap(), Report::default());
+    let (known, mut report) = (KnownFailures::read(None, None).unwrap(), Report::default());
     let mut findings = Findings::new(&subject, &settings, &known, Deadline::after(None));
-    findings.deadline = Deadline::after(is_late.then_some(Duration::ZERO));
-    while is_late && !findings.deadline.has_passed() {}
+    findings.stop_minimising = Deadline::after(is_late.then_some(Duration::ZERO));
+    while is_late && !findings.stop_minimising.has_passed() {}
     findings.receive(Tally { failures, ..Tally::default() });
     findings.examine(Some(&[])).unwrap();
     let needs = findings.close(&mut report);
@@ -77,15 +77,28 @@ fn when_time_is_up_only_the_first_failure_of_each_kind_is_examined() {
 }
 
 #[test]
-fn failures_that_do_not_come_again_rule_out_a_pass_and_a_few_are_quoted() {
-    let report = examined::<Set<false>>(vec![(failure(4, "one"), 1); 5], false);
+fn a_crash_that_does_not_come_again_rules_out_a_pass() {
+    let report = examined::<Set<false>>(vec![(failure(4, "one"), 1); 2], false);
     let [lacking] = &report.lacking[..] else { panic!() };
     assert!(report.findings.is_empty());
-    assert_eq!((report.failures.not_reproduced, lacking.matches("no room").count()), (5, QUOTED));
+    assert_eq!((report.failures.not_reproduced, lacking.matches("no room").count()), (2, 2));
 }
 
-/// Three waves, in each of which one case loses a key.
-struct Losses;
+#[test]
+fn a_loss_that_was_seen_once_and_a_crash_that_keeps_coming_are_reported_as_seen() {
+    for (key, times, kind) in [("lost", 1, Kind::LostKey), ("one", 5, Kind::Crash)] {
+        let report = examined::<Set<false>>(vec![(failure(4, key), 1); times], false);
+        let [finding] = &report.findings[..] else { panic!("{key}") };
+        let replays = finding.seen.reproduced.unwrap();
+        assert_eq!((finding.kind(), replays.times, replays.of), (kind, 0, 200));
+        assert_eq!(report.failures.not_reproduced, times as u64 - 1);
+    }
+}
+
+/// Three waves, in each of which one case loses a key. Its subject may break in the second.
+struct Losses {
+    breaks: bool,
+}
 
 impl Job for Losses {
     const COMMAND: &'static str = "audit";
@@ -96,11 +109,16 @@ impl Job for Losses {
     }
 
     fn run(&self, piece: &mut Piece, (): &mut ()) -> Result<()> {
-        piece.record(Ruling::Fail(vec![failure(4, "lost")]));
+        while let Some(number) = piece.next() {
+            if self.breaks && number == 1 {
+                return Err(Error::Subject("it broke the protocol".into()));
+            }
+            piece.record(Ruling::Fail(vec![failure(4, "lost")]));
+        }
         Ok(())
     }
 
-    fn conclude(&mut self, _: &mut Report) -> Vec<Need> {
+    fn conclude(&mut self, _: &mut Report, _: &KnownFailures) -> Vec<Need> {
         Vec::new()
     }
 }
@@ -109,7 +127,18 @@ impl Job for Losses {
 fn a_loss_is_examined_before_the_next_wave() {
     let cases = |fail_fast| {
         let settings = Settings { fail_fast, ..settings() };
-        engine::run(&mut Losses, &Subject::of::<Set<true>>(), &settings).unwrap().cases
+        engine::run(&mut Losses { breaks: false }, &Subject::of::<Set<true>>(), &settings)
+            .unwrap()
+            .cases
     };
     assert_eq!([false, true].map(cases), [3, 1]);
+}
+
+#[test]
+fn an_error_takes_no_finding_with_it() {
+    let report =
+        engine::run(&mut Losses { breaks: true }, &Subject::of::<Set<true>>(), &settings());
+    let Report { findings, notes, .. } = report.unwrap();
+    assert_eq!(findings.len(), 1);
+    assert_eq!(notes, ["The run ended in an error: it broke the protocol"]);
 }

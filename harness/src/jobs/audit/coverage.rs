@@ -81,7 +81,7 @@ impl Coverage {
         }
     }
 
-    pub fn needs(&self, hello: &Hello, sizes: &[Size]) -> Vec<Need> {
+    pub fn needs(&self, hello: &Hello, sizes: &[Size], report: &Report) -> Vec<Need> {
         let Reach { keys, filled, rates, .. } = &self.reach;
         let Some(largest) = sizes.iter().copied().max_by_key(|size| size.capacity()) else {
             return vec![Need::new(false, "The run ended before a filter was tested.")];
@@ -98,8 +98,11 @@ impl Coverage {
             .filter(|&verb| verb.is_spelt_in_keys() && !self.went_through.contains(verb))
             .map(Verb::name)
             .collect();
-        let judged =
-            |removed| rates.iter().any(|rate| rate.removed == removed && rate.too_many().is_some());
+        let judged = |removed| {
+            rates.iter().any(|rate| {
+                rate.removed == removed && rate.too_many().is_some() && !rate.is_in_doubt()
+            })
+        };
         vec![
             Need::new(
                 missing.is_empty(),
@@ -130,8 +133,17 @@ impl Coverage {
                 "It says that it grows, and no rate was judged past its capacity.",
             ),
             Need::new(
-                !hello.has(Verb::Parallel) || self.reach.threads.is_established(),
+                !hello.has(Verb::Parallel)
+                    || self.reach.threads.is_established()
+                    || report.findings.iter().any(|found| found.case.uses(Verb::Parallel)),
                 "Threads are untested, since they were too seldom seen to overlap. That takes two free cores.",
+            ),
+            Need::new(
+                self.too_slow.is_empty(),
+                format!(
+                    "These scenarios were cut short, since the filter slowed to a crawl: {}.",
+                    Vec::from_iter(self.too_slow.iter().copied()).join(", ")
+                ),
             ),
             Need::new(
                 !hello.has(Verb::Transfer)
@@ -164,7 +176,6 @@ impl Coverage {
             .filter(|verb| verb.changes_the_filter() && **verb <= Verb::Save && !hello.has(**verb))
             .map(|verb| verb.name())
             .collect();
-        let too_slow = Vec::from_iter(self.too_slow);
         let gaps = those_that_apply([
             (!hello.duplicates, "duplicates, which the subject forbids".into()),
             (
@@ -183,13 +194,6 @@ impl Coverage {
             (
                 !hello.has(Verb::Parallel),
                 "threads, which were not tested, since the subject does not opt in".into(),
-            ),
-            (
-                !too_slow.is_empty(),
-                format!(
-                    "the rest of the scenarios in which it slowed to a crawl ({})",
-                    too_slow.join(", ")
-                ),
             ),
         ]);
         let lists = [("Reached", reached), ("Out of reach", gaps)]

@@ -63,6 +63,13 @@ impl Audit {
         self
     }
 
+    /// The line for rates, as a multiple of the promise. The default is 1.5, or 3 for a filter of under 1,000 keys.
+    #[must_use]
+    pub fn tolerance(mut self, tolerance: f64) -> Audit {
+        self.settings.tolerance = Some(tolerance);
+        self
+    }
+
     /// Runs the audit.
     ///
     /// # Errors
@@ -79,8 +86,7 @@ impl Audit {
             (None, None) => (Extent::OneRound, None),
             (cases, _) => (Extent::Endless, cases),
         };
-        let search =
-            Search::new(subject, self.settings.seed, self.only_size(&subject.hello)?, extent);
+        let search = Search::new(subject, &self.settings, self.only_size(&subject.hello)?, extent);
         Ok((search, Settings { cases, ..self.settings.clone() }))
     }
 

@@ -2,19 +2,18 @@
 
 use super::coverage::Coverage;
 use super::profile::{EXPERIMENTS, Profiler};
-use crate::engine::{Job, Need, Piece, Scope, Wave};
+use crate::engine::{Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::Result;
 use crate::generate::{Plan, Planned, Reach, Sizes};
-use crate::judge::{Class, Detail, Failure, Held, Judge, Ruling};
+use crate::judge::{Class, Detail, Failure, Held, Judge, Ruling, confirm_on_fresh_keys};
 use crate::spec::{Case, Size, Verb};
+use crate::store::KnownFailures;
 use crate::store::Report;
 use crate::subject::Subject;
 use crate::triage::{Counting, Experiments};
 use bloomcheck_oracle::Overflow;
 use fastrand::Rng;
 
-/// One filter can be unlucky in its keys, so a rate or a refusal counts if so many of so many others agree.
-const AGREEING: (usize, u64) = (3, 4);
 /// Waves grow from the first size to the second, so that the search soon steers round a plain fault.
 const WAVES: (u64, u64) = (32, 512);
 /// A longer case would take up too much of a suite.
@@ -26,6 +25,7 @@ const SHORT_CASES_IN_A_PIECE: u64 = 16;
 pub(crate) struct Search<'a> {
     subject: &'a Subject,
     seed: u64,
+    tolerance: Option<f64>,
     /// The size that the user named.
     only: Option<Size>,
     extent: Extent,
@@ -58,10 +58,16 @@ enum Work {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(subject: &'a Subject, seed: u64, only: Option<Size>, extent: Extent) -> Self {
+    pub fn new(
+        subject: &'a Subject,
+        settings: &Settings,
+        only: Option<Size>,
+        extent: Extent,
+    ) -> Self {
         Search {
             subject,
-            seed,
+            seed: settings.seed,
+            tolerance: settings.tolerance,
             only,
             extent,
             evidence: Plan::evidence(&subject.hello),
@@ -105,7 +111,7 @@ impl<'a> Search<'a> {
         let rng =
             Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed));
         let play = |held: &mut Held, luck, reach: &mut Reach| {
-            let played = case.play(held, sizes, rng.clone(), luck, reach);
+            let played = case.play(held, sizes, self.tolerance, rng.clone(), luck, reach);
             held.finish(played)
         };
         let failures = match play(held, 0, &mut learnt.reach)? {
@@ -124,22 +130,23 @@ impl<'a> Search<'a> {
         };
         let (doubtful, mut failures): (Vec<_>, Vec<_>) =
             failures.into_iter().partition(|f| f.class.is_statistical());
-        let mut others = Vec::new();
-        for luck in 1..=if doubtful.is_empty() { 0 } else { AGREEING.1 } {
-            others.extend(
-                play(held, luck, &mut Reach::default())?.failures().into_iter().map(|f| f.class),
-            );
-        }
-        for failure in doubtful {
-            if others.iter().filter(|class| **class == failure.class).count() < AGREEING.0 {
-                learnt.note(format!(
+        let mut classes = Vec::new();
+        for suspect in doubtful {
+            if classes.contains(&suspect.class) {
+                continue;
+            }
+            classes.push(suspect.class.clone());
+            let keys = suspect.case.setup.size.capacity();
+            let fresh = |luck| Ok(play(held, luck, &mut Reach::default())?.failures());
+            match confirm_on_fresh_keys(&suspect.class, keys, fresh)? {
+                None => learnt.note(format!(
                     "One filter was unlucky, and others of its size were not: {}.",
-                    failure.summary()
-                ));
-            } else if is_for_narrow_counters(&failure, held)? {
-                learnt.note("Sticky counters of 2 bits fill up under churn, so false positives were judged only when fresh.".into());
-            } else {
-                failures.push(failure);
+                    suspect.summary()
+                )),
+                Some(failure) if is_for_narrow_counters(&failure, held)? => learnt.note(
+                    "Sticky counters of 2 bits fill up under churn, so false positives were judged only when fresh.".into(),
+                ),
+                Some(failure) => failures.push(failure),
             }
         }
         Ok(if failures.is_empty() { Ruling::Pass } else { Ruling::Fail(failures) })
@@ -241,8 +248,13 @@ impl Job for Search<'_> {
         self.sizes.as_ref().map_or(&[], |(sizes, _)| sizes.all())
     }
 
-    fn conclude(&mut self, report: &mut Report) -> Vec<Need> {
-        let needs = self.coverage.needs(&self.subject.hello, self.sizes());
+    fn usual_cases(&self) -> Option<u64> {
+        let searched = self.sizes.as_ref().filter(|_| self.extent != Extent::ProfileAlone);
+        Some(self.opening() + searched.map_or(0, |(_, plan)| plan.round()))
+    }
+
+    fn conclude(&mut self, report: &mut Report, _: &KnownFailures) -> Vec<Need> {
+        let needs = self.coverage.needs(&self.subject.hello, self.sizes(), report);
         std::mem::take(&mut self.coverage).describe(&self.subject.hello, self.sizes(), report);
         needs
     }

@@ -17,6 +17,7 @@ use crate::generate::Choices;
 use crate::generate::counting::Layout;
 use crate::judge::{Failure, Held, Judge, Lockstep, Ruling};
 use crate::spec::Size;
+use crate::store::KnownFailures;
 use crate::store::Report;
 use crate::subject::Subject;
 use crate::triage::plainest_divergence;
@@ -79,11 +80,13 @@ impl Job for Input<'_> {
     }
 
     fn run(&self, piece: &mut Piece, (): &mut ()) -> Result<()> {
-        let ruling = Ruling::Fail(self.failures.into());
-        piece.record(match self.failures[0].case.is_black_box() {
-            true => ruling,
-            false => plainest_divergence(&mut Lockstep::new(self.subject), ruling)?,
-        });
+        while piece.next().is_some() {
+            let ruling = Ruling::Fail(self.failures.into());
+            piece.record(match self.failures[0].case.is_black_box() {
+                true => ruling,
+                false => plainest_divergence(&mut Lockstep::new(self.subject), ruling)?,
+            });
+        }
         Ok(())
     }
 
@@ -92,7 +95,7 @@ impl Job for Input<'_> {
     }
 
     /// An input that has failed can only be a finding or no verdict.
-    fn conclude(&mut self, report: &mut Report) -> Vec<Need> {
+    fn conclude(&mut self, report: &mut Report, _: &KnownFailures) -> Vec<Need> {
         if may_have_its_own_hashing(self.subject, report) {
             let note = "If the filter has its own hashing, this is no fault: use `Fuzz::audit`.";
             report.notes.push(note.into());

@@ -67,27 +67,35 @@ impl Fuzz {
         }
     }
 
-    /// The rules that the filter means to follow. An audit has no use for them.
+    /// The rules that the filter means to follow.
     ///
     /// # Panics
-    /// If the width is not from 1 to 32 bits.
+    /// If the width is not from 1 to 32 bits, or this is an audit.
     #[must_use]
     #[track_caller]
     pub fn policy(mut self, policy: Policy) -> Fuzz {
         let bits = policy.bits;
         assert!((1..=32).contains(&bits), "bits is {bits}, but must be from 1 to 32");
-        if let Reading::Check(layout) = &mut self.reading {
-            layout.policy = Some(policy);
-        }
+        self.layout().policy = Some(policy);
         self
     }
 
+    #[track_caller]
+    fn layout(&mut self) -> &mut Layout {
+        let Reading::Check(layout) = &mut self.reading else {
+            panic!("a policy is for `Fuzz::new`; an audit finds the filter's own")
+        };
+        layout
+    }
+
     /// Lets each input choose a policy, for a filter that follows the one in its params.
+    ///
+    /// # Panics
+    /// If this is an audit.
     #[must_use]
+    #[track_caller]
     pub fn any_policy(mut self) -> Fuzz {
-        if let Reading::Check(layout) = &mut self.reading {
-            layout.policy = None;
-        }
+        self.layout().policy = None;
         self
     }
 

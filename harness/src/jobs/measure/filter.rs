@@ -13,9 +13,11 @@ const SEEDS: u64 = 1024;
 /// A larger filter might pass the limit on saved bytes.
 const MOST_KEYS_SAVED: u64 = 10_000_000;
 const FIRST_LOOKUPS: u64 = 1024;
-/// A rate near the line gets up to so many times the planned lookups, and one over it so many.
-const PATIENCE: (u64, u64) = (16, 128);
-/// Up to this many keys, a filter is cheap to overload, and too small to show in resident memory.
+/// A filter that is a row by itself gets up to so many times the planned lookups if its rate is
+/// near the line, and so many if it is over.
+const EXTENSION_NEAR_THE_LINE: u64 = 16;
+const EXTENSION_OVER_THE_LINE: u64 = 128;
+/// Up to this many keys, a filter is cheap to overload.
 const SMALL: u64 = 100_000;
 /// No table is rounded up to much more than twice its capacity, so a refusal is sought up to this many times.
 const OVERLOAD: f64 = 2.5;
@@ -23,15 +25,19 @@ const OVERLOAD: f64 = 2.5;
 #[derive(Clone, Copy)]
 pub(super) struct Task {
     pub setup: Setup,
-    /// Which of the row's filters it is.
-    pub place: u64,
-    pub filters: u64,
+    /// Only the first of a row's filters is weighed, overloaded and drained.
+    pub is_first: bool,
+    /// Its sample goes on until it decides. That would bias a mean of several.
+    pub is_alone: bool,
     pub lookups: u64,
 }
 
 pub(super) struct Measured {
     pub setup: Setup,
     pub is_declined: bool,
+    /// The deadline came first.
+    pub is_unfinished: bool,
+    pub refused_its_list: bool,
     pub rate: Option<Rate>,
     /// For each key, and how they were found.
     pub bits: Option<(f64, &'static str)>,
@@ -52,26 +58,27 @@ pub(super) fn measure(
     deadline: Deadline,
     progress: &AtomicU64,
 ) -> Result<Measured> {
-    let (rate, bits, first_refusal, lost_keys, add, hit, miss, remove, ops, failures) =
-        Default::default();
     let mut found = Measured {
         setup: task.setup,
         is_declined: false,
-        rate,
-        bits,
-        first_refusal,
-        lost_keys,
-        add,
-        hit,
-        miss,
-        remove,
-        ops,
-        failures,
+        is_unfinished: false,
+        refused_its_list: false,
+        rate: None,
+        bits: None,
+        first_refusal: None,
+        lost_keys: 0,
+        add: Timing::default(),
+        hit: Timing::default(),
+        miss: Timing::default(),
+        remove: Timing::default(),
+        ops: 0,
+        failures: Vec::new(),
     };
-    let mut judge = Counted::new(subject);
-    (judge.deadline, judge.progress) = (deadline, Some(progress));
+    let mut judge = Counted::new(subject, deadline);
+    judge.progress = Some(progress);
     match found.gather(task, &subject.hello, &mut judge) {
-        Err(End::Error(error)) if !matches!(error, Error::Interrupted) => return Err(error),
+        Err(End::Error(Error::Interrupted)) => found.is_unfinished = true,
+        Err(End::Error(error)) => return Err(error),
         ended => found.is_declined = matches!(ended, Err(End::Declined)),
     }
     Ok(Measured { ops: judge.ops(), failures: judge.failures, ..found })
@@ -81,24 +88,21 @@ impl Measured {
     fn gather(&mut self, task: Task, hello: &Hello, judge: &mut Counted) -> Play {
         let first = u64::from(task.setup.seed.unwrap_or(0)) % SEEDS * KEYS_OF_A_SEED;
         let count = task.setup.size.capacity() as u64;
-        let by_resident = task.place == 0 && count >= SMALL && !hello.has(Verb::Bytes);
-        let before = by_resident
-            .then(|| judge.driver().change_process())
-            .and_then(|()| judge.driver().resident());
         judge.open(task.setup)?;
         let verb = if hello.has(Verb::Build) { Verb::Build } else { Verb::Add };
         self.add = judge.add(Bulk { verb, first, count })?;
         let held = judge.held.end - first;
-        self.first_refusal = (held < count).then_some(held);
+        self.refused_its_list = held < count && verb == Verb::Build;
+        self.first_refusal = (held < count && verb == Verb::Add).then_some(held);
         if held == 0 {
             return Ok(());
-        } else if task.place == 0 {
-            self.bits = bytes(hello, judge, before)?
-                .map(|(bytes, from)| (bytes as f64 * 8.0 / held as f64, from));
+        } else if task.is_first {
+            self.bits =
+                bytes(hello, judge)?.map(|(bytes, from)| (bytes as f64 * 8.0 / held as f64, from));
         }
         (self.lost_keys, self.hit) = judge.sweep(judge.held.clone())?;
         self.sample(task, judge, first + KEYS_OF_A_SEED / 2)?;
-        if task.place > 0 || verb == Verb::Build || self.lost_keys > 0 {
+        if !task.is_first || verb == Verb::Build || self.lost_keys > 0 {
             return Ok(());
         }
         // A filter without removal seldom refuses, and a large one would take long to show that it does not.
@@ -118,19 +122,23 @@ impl Measured {
         Ok(())
     }
 
-    /// It stops when it is amply too high, or when the row would be low enough if all filters were like it.
+    /// It stops early if it is amply too high.
     fn sample(&mut self, task: Task, judge: &mut Counted, first: u64) -> Play {
+        let most = |rate: &Option<Rate>| match rate {
+            _ if !task.is_alone => task.lookups,
+            Some(rate) if rate.measured > rate.line() => task.lookups * EXTENSION_OVER_THE_LINE,
+            _ => task.lookups * EXTENSION_NEAR_THE_LINE,
+        };
         let mut done = 0;
-        let is_over = |rate: &Option<Rate>| rate.as_ref().is_some_and(Rate::is_in_doubt);
-        while done < task.lookups * if is_over(&self.rate) { PATIENCE.1 } else { PATIENCE.0 } {
+        while done < most(&self.rate) {
             let left = if done < task.lookups { task.lookups - done } else { u64::MAX };
             let more = (done / 2).max(FIRST_LOOKUPS).min(left);
             self.miss += judge.look_up_new(first + done, more)?;
             (done, self.rate) = (done + more, judge.rate());
-            let Some(rate) = self.rate.clone() else { continue };
-            let all_alike =
-                rate.clone().counted(rate.positives * task.filters, done * task.filters);
-            if rate.is_too_high(true) || done >= task.lookups && all_alike.is_low_enough() {
+            let is_decided = |rate: &Rate| {
+                rate.is_too_high(true) || done >= task.lookups && rate.is_low_enough()
+            };
+            if self.rate.as_ref().is_some_and(is_decided) {
                 break;
             }
         }
@@ -139,19 +147,14 @@ impl Measured {
     }
 }
 
-/// How much the filter takes, and how that is known. `before` is its process's memory without it.
-fn bytes(
-    hello: &Hello,
-    judge: &mut Counted,
-    before: Option<u64>,
-) -> Play<Option<(u64, &'static str)>> {
-    let resident = before.and_then(|before| judge.driver().resident()?.checked_sub(before));
+/// How much the filter takes, and how that is known.
+fn bytes(hello: &Hello, judge: &mut Counted) -> Play<Option<(u64, &'static str)>> {
     let [bytes, save] = [Verb::Bytes, Verb::Save].map(|verb| Op::new(verb, &[]));
     Ok(if hello.has(Verb::Bytes) {
         Some((judge.guarded(bytes.clone(), |driver| driver.read(&[bytes]))?[0][0] as u64, "bytes"))
     } else if hello.has(Verb::Save) && judge.held.end - judge.held.start <= MOST_KEYS_SAVED {
         Some((judge.guarded(save, |driver| driver.save())?.len() as u64, "save"))
     } else {
-        resident.map(|bytes| (bytes, "resident"))
+        None
     })
 }

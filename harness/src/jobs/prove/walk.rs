@@ -5,6 +5,7 @@ use crate::engine::{Job, Need, Piece, Scope, Wave};
 use crate::error::{Error, Result};
 use crate::judge::{Judge, Lockstep, Model, Ruling};
 use crate::spec::{self, Case, Key, Op, Outcome, Setup};
+use crate::store::KnownFailures;
 use crate::store::Report;
 use crate::subject::{Subject, catch_panic};
 use crate::text::{counted, those_that_apply, thousands};
@@ -135,7 +136,7 @@ impl<F: Filter<Key = u64> + Clone + Eq + Hash + Send + Sync> Job for Walk<'_, F>
         }
     }
 
-    fn conclude(&mut self, report: &mut Report) -> Vec<Need> {
+    fn conclude(&mut self, report: &mut Report, _: &KnownFailures) -> Vec<Need> {
         let (size, states) = (self.setup.size, self.seen.len() as u64);
         (report.states, report.sizes, report.policy) =
             (Some(states), Some(size.to_string()), Some(self.setup.policy));

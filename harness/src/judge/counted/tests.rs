@@ -64,7 +64,7 @@ fn case(capacity: usize, room: u32, ops: &[(Verb, Range<u64>)]) -> Case {
 /// The keys that are held at the end, the ops that ran, and the failures.
 fn judged<F: Filter + 'static>(case: &Case) -> (Range<u64>, u64, Vec<Failure>) {
     let subject = Subject::of::<F>();
-    let mut counted = Counted::new(&subject);
+    let mut counted = Counted::new(&subject, Deadline::after(None));
     let failures = counted.judge(case).unwrap().failures();
     (counted.held.clone(), counted.ops(), failures)
 }
@@ -130,6 +130,10 @@ fn a_rate_is_judged_on_enough_new_keys_in_a_row_and_within_the_capacity() {
 
 #[test]
 fn a_declined_size_is_no_pass() {
-    let ruling = Counted::new(&Subject::of::<Set>()).judge(&case(1, 1, &[(Verb::Add, 0..1)]));
+    let ruling = Counted::new(&Subject::of::<Set>(), Deadline::after(None)).judge(&case(
+        1,
+        1,
+        &[(Verb::Add, 0..1)],
+    ));
     assert!(matches!(ruling, Ok(Ruling::Declined)));
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::spec::{Key, Op};
+use crate::spec::{Key, Laws, Op, Size};
 
 /// The first `positives` of the lookups say yes.
 fn judged(
@@ -33,9 +33,30 @@ fn a_few_hits_where_few_are_expected_are_no_finding() {
 }
 
 #[test]
-fn the_line_is_three_times_the_promise_and_always_below_yes_to_all() {
+fn a_case_without_a_tolerance_has_a_line_of_three_times_the_promise_and_below_yes_to_all() {
     let line = |size| judged(size, &[], 100, 0).unwrap().0.line();
     assert_eq!([at(0.125), at(0.5), Size::Capacity { capacity: 2 }].map(line), [0.375, 0.75, 0.5]);
+}
+
+#[test]
+fn the_default_line_is_one_and_a_half_times_the_promise_from_a_thousand_keys() {
+    let line = |size, held, chosen| {
+        let laws = Laws { tolerance: Some(tolerance(chosen, size)) };
+        percent(Rate::unmeasured(Setup::black_box(size, 0).under(laws), held).line())
+    };
+    let at = |capacity| Size::Rate { capacity, rate: 0.01 };
+    assert_eq!([999, 1000].map(|keys| line(at(keys), 10, None)), ["3%", "1.5%"]);
+    assert_eq!(line(at(10), 10, Some(1.1)), "1.1%");
+    // A shape is due the usual formula's rate, but never under 10%.
+    let shape = Size::Shape { m: 10_000, k: 1 };
+    assert_eq!([10, 1053, 6931].map(|held| line(shape, held, None)), ["15%", "15%", "75%"]);
+}
+
+#[test]
+fn a_filter_whose_sample_was_cut_short_counts_as_much_in_a_mean() {
+    let rate = |positives, lookups| judged(at(0.01), &[], lookups, positives).unwrap().0;
+    let (good, bad) = (rate(0, 10_000), rate(100, 100));
+    assert_eq!(Rate::mean_of(&[&good, &good, &good, &bad]).unwrap().measured, 0.25);
 }
 
 #[test]
@@ -72,7 +93,7 @@ fn a_finding_keeps_only_as_much_of_its_sample_as_it_needs() {
     assert_eq!(failure.case.length(), 101);
     assert_eq!(
         failure.summary(),
-        "with 1 key held, 100 of 100 others are reported present (100%), where 1% was asked for"
+        "with 1 key held, 100 of 100 others are reported present (100%), where 1% was asked for and the line is 3%"
     );
 }
 

@@ -1,6 +1,6 @@
 use super::*;
 use crate::spec::Outcome::{Absent, Added, No, Refused, Removed, Yes};
-use crate::spec::{Key, Setup, Size};
+use crate::spec::{Key, Setup};
 
 /// Each counter is its value before, the oracle's and the subject's. Their places count from 0.
 fn said(results: [Outcome; 2], probes: &[usize], counters: &[[u32; 3]]) -> String {
@@ -10,7 +10,7 @@ fn said(results: [Outcome; 2], probes: &[usize], counters: &[[u32; 3]]) -> Strin
         Removed | Absent => Op::Remove,
         _ => Op::Has,
     };
-    let setup = Setup { size: Size::Shape { m: 8, k: 2 }, policy: Policy::CONTRACT, seed: None };
+    let setup = Setup::of_shape(8, 2, Policy::CONTRACT);
     let change = |(index, &[before, expected, actual]): (usize, &[u32; 3])| Change {
         index,
         before,

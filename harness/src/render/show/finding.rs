@@ -3,7 +3,7 @@
 use super::{BAD, BOLD, UNSURE, paint, wrap};
 use crate::judge::{Change, Evidence};
 use crate::spec::{Case, Kind, Outcome, Part, Step, Verb, parts};
-use crate::store::Finding;
+use crate::store::{Finding, Reproduced};
 use crate::text::{counted, is_hidden, plain};
 use bloomcheck_oracle::{Policy, contract};
 use std::fmt::{self, Display, Formatter};
@@ -64,8 +64,17 @@ impl Display for Finding {
             writeln!(f, "  item {} {}", last.brief(), positions(&seen.probes))?;
             evidence(f, seen)?;
         }
-        if let Some(count) = seen.reproduced {
-            writeln!(f, "  reproduced in {} of {} replays", count.times, count.of)?;
+        match seen.reproduced {
+            None => {}
+            Some(Reproduced { of: 0, .. }) => {
+                writeln!(f, "  seen in the search, and not replayed before the run ended")?
+            }
+            Some(Reproduced { times: 0, of }) => {
+                writeln!(f, "  seen in the search, and reproduced in 0 of {of} replays")?
+            }
+            Some(Reproduced { times, of }) => {
+                writeln!(f, "  reproduced in {times} of {of} replays")?
+            }
         }
         if let Some(advice) = &seen.advice {
             writeln!(f, "{}", wrap("  ", &plain(advice)))?;

@@ -43,6 +43,7 @@ impl Display for Rate {
         if let Some(rate) = self.promised {
             write!(f, " for a promised {}", percent(rate))?;
         }
+        write!(f, ", line {}", percent(self.line()))?;
         let when = match (self.removed, self.churned, &self.after[..]) {
             (true, ..) => "on removed keys".into(),
             _ if self.held > self.setup.size.capacity() as u64 && self.setup.shape().is_none() => {

@@ -104,7 +104,7 @@ impl Display for Report {
         for finding in full {
             writeln!(f)?;
             Display::fmt(finding, f)?;
-            if let Some(command) = finding.replay_command(&self.subject_args) {
+            if let Some(command) = finding.replay_command(&self.replay_args) {
                 writeln!(f, "  replay: {command}")?;
             }
         }

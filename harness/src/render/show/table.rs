@@ -6,9 +6,11 @@ use crate::store::{Nanoseconds, Row, Standing};
 use crate::text::thousands;
 use std::fmt::{self, Formatter};
 
-const TITLES: [&str; 13] = [
+const COLUMNS: usize = 14;
+const TITLES: [&str; COLUMNS] = [
     "capacity",
     "promise",
+    "line",
     "measured",
     "95% interval",
     "ratio",
@@ -27,7 +29,7 @@ fn share(rate: f64) -> String {
     if rate == 0.0 || rate >= 0.001 { crate::text::percent(rate) } else { format!("{rate:.1e}") }
 }
 
-fn cells(row: &Row) -> [String; 13] {
+fn cells(row: &Row) -> [String; COLUMNS] {
     let number =
         |value: Option<f64>, decimals: usize| value.map(|value| format!("{value:.decimals$}"));
     let (rate, Nanoseconds { add, hit, miss, remove }) = (row.rate.as_ref(), row.nanoseconds);
@@ -37,6 +39,7 @@ fn cells(row: &Row) -> [String; 13] {
             shape @ Size::Shape { .. } => Some(shape.to_string()),
             size => size.rate().map(share),
         },
+        rate.map(|rate| share(rate.line())),
         rate.map(|rate| share(rate.measured)),
         rate.map(|rate| format!("{} to {}", share(rate.low), share(rate.high))),
         number(row.ratio, if row.ratio >= Some(10.0) { 0 } else { 2 }),
@@ -54,11 +57,11 @@ fn cells(row: &Row) -> [String; 13] {
 
 pub(super) fn table(f: &mut Formatter, rows: &[Row]) -> fmt::Result {
     let lines: Vec<_> = rows.iter().map(cells).collect();
-    let widths = std::array::from_fn::<_, 13, _>(|column| {
+    let widths = std::array::from_fn::<_, COLUMNS, _>(|column| {
         lines.iter().map(|line| line[column].len()).max().unwrap_or(0)
     });
     // A column in which nothing is known is left out.
-    let joined = |line: &[String; 13]| {
+    let joined = |line: &[String; COLUMNS]| {
         let columns = (0..TITLES.len()).filter(|&column| widths[column] > 0);
         columns
             .map(|c| format!("  {:>1$}", line[c], widths[c].max(TITLES[c].len())))
@@ -70,6 +73,13 @@ pub(super) fn table(f: &mut Formatter, rows: &[Row]) -> fmt::Result {
             (Standing::Kept, _) => String::new(),
             (Standing::Broken, _) => paint(f, BAD, "too high"),
             (Standing::Unsupported, _) => "not supported".into(),
+            (Standing::Unfinished, _) => paint(f, UNSURE, "unfinished"),
+            (Standing::NotReached, _) => paint(f, UNSURE, "not reached"),
+            _ if row.refused_lists > 0 => paint(
+                f,
+                UNSURE,
+                format_args!("refused {} of {} lists", row.refused_lists, row.filters),
+            ),
             (_, None) => paint(f, UNSURE, "not established"),
             (_, Some(lookups)) => paint(
                 f,
@@ -79,7 +89,7 @@ pub(super) fn table(f: &mut Formatter, rows: &[Row]) -> fmt::Result {
         };
         writeln!(f, "{}", format!("{}  {remark}", joined(line)).trim_end())?;
     }
-    if widths[9] > 0 {
+    if rows.iter().any(|row| row.nanoseconds.add.is_some()) {
         writeln!(f, "times: nanoseconds for one op, inside the subject")?;
     }
     for source in rows

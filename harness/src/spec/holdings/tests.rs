@@ -88,7 +88,11 @@ fn a_list_is_cut_to_what_the_rules_allow() {
 
 #[test]
 fn what_is_avoided_is_left_out() {
-    let rules = rules(&[Feature::Return, Feature::OddKey, Feature::Uses(Verb::Merge)]);
+    let rules = rules(&[
+        Feature::Return,
+        Feature::OddKey(Key::from("").oddities()),
+        Feature::Uses(Verb::Merge),
+    ]);
     let mut holdings = after(&rules, &[(add(1), Outcome::Added), (remove(1), Outcome::Removed)]);
     for op in [add(1), Op::Has("".into()), merge(&[2]), Op::new(Verb::Reload, &[])] {
         assert_eq!(holdings.admit(&op.times(1), &rules), Admission::LeaveOut);

@@ -351,10 +351,6 @@ impl Driver for Remote {
         self.run_bulk(bulk)
     }
 
-    fn resident(&mut self) -> Option<u64> {
-        self.process().ok().map(|process| process.resident())
-    }
-
     fn change_process(&mut self) {
         (self.process, self.spare, self.wants_new_process) = (None, None, true);
     }
