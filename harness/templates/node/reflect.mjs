@@ -142,7 +142,8 @@ export function withOptions(Class, name) {
     .filter((base) => typeof base === "function")
     .map(sourceText)
     .join(" ");
-  const named = new Set(source.match(new RegExp(WORD, "gu")));
+  const isTheLanguages = /^(_.*|false|keys|values|entries|length)$/;
+  const named = (source.match(new RegExp(WORD, "gu")) ?? []).filter((w) => !isTheLanguages.test(w));
   return [0, 1, 2].flatMap((place) => {
     const { fields, isCopied } = fieldsReadBy((options) =>
       make([...[1024, 0.01].slice(0, place), options]),

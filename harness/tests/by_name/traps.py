@@ -235,6 +235,21 @@ class MergesNothing(Exact):
         pass
 
 
+class MergesOnlyWhenNew(Saves):
+    _is_loaded = False
+
+    @classmethod
+    def from_bytes(cls, saved):
+        loaded = super().from_bytes(saved)
+        loaded._is_loaded = True
+        return loaded
+
+    def merge(self, other):
+        if self._is_loaded:
+            raise ValueError("the filters differ")
+        self._keys |= other._keys
+
+
 class ClearsNothing(Exact):
     def clear(self):
         pass

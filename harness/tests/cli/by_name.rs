@@ -144,6 +144,7 @@ fn an_error_that_is_no_deliberate_refusal_is_a_crash() {
         ("--python traps:MistypesWhenFull --bind full=full", "AttributeError"),
         ("--python traps:OverflowsAByte", "OverflowError"),
         ("--python traps:CorruptWhenFull", "CorruptError"),
+        ("--python traps:MergesOnlyWhenNew", "the filters differ"),
         ("--python traps:RejectsSomeKeys", "that will not do"),
         ("--node ./classes.mjs:MistypesWhenFull", "isFull is not a function"),
     ] {

@@ -83,6 +83,9 @@ impl Resolver<'_> {
             }
             binding.switches.extend(&given.switches);
         }
+        if binding.has(Op::Merge) && binding.has(Op::Save) {
+            signals::of_merges(&mut self.host, &mut binding, given)?;
+        }
         if binding.has(Op::Add) && !given.switches.contains_key(&Switch::Grows) {
             let grows = may_grow && self.is_meant_to_grow(&binding)?;
             binding.switches.insert(Switch::Grows, grows);

@@ -1,10 +1,10 @@
-//! Finds out by experiment what the results and errors of an add and a remove mean.
+//! Finds out by experiment what the results and errors of an add, a remove and a merge mean.
 
 use super::binding::{Binding, Given, Signal, Switch, Words};
-use super::host::Step::{Copies, Each, Fill, New};
+use super::host::Step::{Copies, Each, Fill, New, Once, WithOther};
 use super::host::{Answers, Host, Said, Size};
 use super::names::{Op, mentions};
-use super::trial::{FEW, FEW_STRANGERS, ROOMY, STRANGERS, has};
+use super::trial::{FEW, FEW_STRANGERS, ODD, ROOMY, STRANGERS, has};
 use crate::error::Result;
 use std::collections::BTreeMap;
 
@@ -29,6 +29,7 @@ const NEARLY_FULL: f64 = 0.8;
 /// More copies of one key than two buckets hold, and more than a counter of eight bits counts.
 const SOME_COPIES: usize = 20;
 const MANY_COPIES: usize = 300;
+const SIZES_TO_MERGE: u64 = 6;
 /// Two of a few keys may collide, so what success says is said more often than this.
 const RARE: usize = 3;
 
@@ -168,6 +169,24 @@ fn overfill(host: &mut Host, binding: &Binding) -> Result<Overfilled> {
             .or_insert(Tally { said: said.clone(), ..Tally::default() });
     }
     Ok(Overfilled { tallies, never_fills })
+}
+
+/// A merge that works on a new filter, and raises once the same filter has been saved and loaded,
+/// is not refusing for want of room. Its error is added to `crash`.
+pub(super) fn of_merges(host: &mut Host, binding: &mut Binding, given: &Given) -> Result<()> {
+    let merge = || WithOther(Op::Merge, FEW_STRANGERS);
+    // A format may round a size, which then shows at only some.
+    for more in 0..SIZES_TO_MERGE {
+        let size = Size { capacity: ODD.capacity + more, m: ODD.m + more, ..ODD };
+        let [.., fresh] = host.run(binding, [New(size), Fill(FEW), merge()])?;
+        let steps = [New(size), Fill(FEW), Once(Op::Save), Once(Op::Load), merge()];
+        let [.., loaded] = host.run(binding, steps)?;
+        let is_new = loaded[0].is_deliberate && fresh.error().is_none();
+        if is_new && !given.signals.contains_key(&Signal::Full) {
+            set(binding, given, Signal::Crash, Words::from([loaded[0].word.clone()]));
+        }
+    }
+    Ok(())
 }
 
 /// Sets `absent` and `remove_absent`, and whether a key that is added twice is held twice.

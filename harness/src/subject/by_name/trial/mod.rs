@@ -13,6 +13,8 @@ use std::ops::Range;
 /// So few keys in so much room that even a faulty filter holds them. The sizes are powers of two,
 /// which some classes insist on. The seed is not zero, so that a loader which needs it is seen to.
 pub(super) const ROOMY: Size = Size { capacity: 1024, rate: 0.002, m: 8192, k: 4, seed: 7 };
+/// A size that is not round, and is unlikely to be a default.
+pub(super) const ODD: Size = Size { capacity: 1555, rate: 0.0003, m: 9001, k: 9, ..ROOMY };
 pub(super) const FEW: Range<u64> = 0..24;
 const MORE: Range<u64> = 100..124;
 /// Keys that no trial adds begin here.
@@ -57,8 +59,8 @@ pub(super) fn run(host: &mut Host, op: Op, binding: &Binding) -> Result<Outcome>
         Op::Save | Op::Load => {
             // A loader's defaults may happen to match one size, but not two.
             let first = size_for(binding);
-            let capacity = if binding.has(Op::Add) { 1555 } else { first.capacity };
-            let second = Size { capacity, rate: 0.0003, m: 9001, k: 9, ..first };
+            let capacity = if binding.has(Op::Add) { ODD.capacity } else { first.capacity };
+            let second = Size { capacity, ..ODD };
             match reloads(host, binding, first)? {
                 Outcome::Fits => reloads(host, binding, second)?,
                 misfit => misfit,
