@@ -47,3 +47,27 @@ pub fn remove(counters: &mut [u32], positions: &[usize]) -> bool {
 pub fn has(counters: &[u32], positions: &[usize]) -> bool {
     positions.iter().all(|&p| counters[p] > 0)
 }
+
+/// How many copies of the item there may be: the least of its positions.
+pub fn count(counters: &[u32], positions: &[usize]) -> u32 {
+    positions.iter().map(|&p| counters[p]).min().unwrap_or(0)
+}
+
+/// Each counter goes up by the other filter's, and stops at the top.
+pub fn union(counters: &mut [u32], other: &[u32]) {
+    for (ours, theirs) in counters.iter_mut().zip(other) {
+        *ours = (*ours + theirs).min(TOP);
+    }
+}
+
+/// Each counter becomes the lower of itself and the other filter's.
+pub fn intersect(counters: &mut [u32], other: &[u32]) {
+    for (ours, theirs) in counters.iter_mut().zip(other) {
+        *ours = (*ours).min(*theirs);
+    }
+}
+
+/// Every counter goes back to zero, even a saturated one.
+pub fn clear(counters: &mut [u32]) {
+    counters.fill(0);
+}

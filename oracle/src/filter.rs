@@ -60,7 +60,7 @@ impl Params {
 /// Write the first six items, less those that its [`FAMILY`](Filter::FAMILY) lacks. The rest are optional, and return `None` until you write them.
 /// A panic in any method is a finding.
 pub trait Filter: Sized {
-    /// `u64` or `str`.
+    /// `u64`, `str` or `[u8]`.
     type Key: Key + ?Sized;
 
     /// What [`new`](Filter::new) reads from its params.
@@ -119,7 +119,7 @@ pub trait Filter: Sized {
         None
     }
 
-    /// How many keys the filter says it holds.
+    /// How many keys the filter says it holds. This is the op `len`.
     fn count(&self) -> Option<u64> {
         None
     }
@@ -134,7 +134,32 @@ pub trait Filter: Sized {
         None
     }
 
-    /// Merges in a filter that was built from the same params. `Some(false)` means refused.
+    /// How many copies of the key the filter says it holds. This is the op `count`.
+    fn copies(&self, _key: &Self::Key) -> Option<u64> {
+        None
+    }
+
+    /// The library's bulk add. `Some(false)` means refused, so none of these copies is held.
+    fn add_many(&mut self, _keys: &[&Self::Key]) -> Option<bool> {
+        None
+    }
+
+    /// The library's copy of the filter.
+    fn copy(&self) -> Option<Self> {
+        None
+    }
+
+    /// Takes in the keys of a filter that was built from the same params. `Some(false)` means refused.
+    fn union(&mut self, _other: &Self) -> Option<bool> {
+        None
+    }
+
+    /// Keeps only the keys that a filter with the same params holds too. `Some(false)` means refused.
+    fn intersect(&mut self, _other: &Self) -> Option<bool> {
+        None
+    }
+
+    /// As [`union`](Filter::union), for a library that uses the other filter up. Write only one of the two.
     fn merge(&mut self, _other: Self) -> Option<bool> {
         None
     }

@@ -1,29 +1,32 @@
-//! The two types of key that a filter can take.
+//! The types of key that a filter can take.
 
 use std::fmt::Write;
 
-/// What a [`Filter`](crate::Filter) takes as a key: `u64` for an item that is already hashed, or
-/// `str` for any text. It cannot be implemented for other types.
+/// What a [`Filter`](crate::Filter) takes as a key: `u64` for an item that is already hashed,
+/// `str` for any text, or `[u8]` for any bytes. It cannot be implemented for other types.
 pub trait Key: Sealed {}
 
 impl Key for u64 {}
 impl Key for str {}
+impl Key for [u8] {}
 
 /// How the harness lends a case's keys to a filter.
 pub trait Sealed {
     #[doc(hidden)]
     fn from_item<'a>(item: &'a u64, scratch: &'a mut String) -> &'a Self;
     #[doc(hidden)]
-    fn from_text(text: &str) -> Option<&Self>;
+    fn from_text(_text: &str) -> Option<&Self> {
+        None
+    }
+    #[doc(hidden)]
+    fn from_bytes(_bytes: &[u8]) -> Option<&Self> {
+        None
+    }
 }
 
 impl Sealed for u64 {
     fn from_item<'a>(item: &'a u64, _: &'a mut String) -> &'a u64 {
         item
-    }
-
-    fn from_text(_: &str) -> Option<&u64> {
-        None
     }
 }
 
@@ -36,5 +39,19 @@ impl Sealed for str {
 
     fn from_text(text: &str) -> Option<&str> {
         Some(text)
+    }
+}
+
+impl Sealed for [u8] {
+    fn from_item<'a>(item: &'a u64, scratch: &'a mut String) -> &'a [u8] {
+        str::from_item(item, scratch).as_bytes()
+    }
+
+    fn from_text(text: &str) -> Option<&[u8]> {
+        Some(text.as_bytes())
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Option<&[u8]> {
+        Some(bytes)
     }
 }

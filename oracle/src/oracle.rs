@@ -5,6 +5,7 @@ use crate::{Policy, contract};
 /// The counters that a filter should have.
 ///
 /// Its ops take positions and not items, so that it can follow a filter with its own hashing.
+/// A copy, or a save and a load, gives a clone. A bulk add is one add after another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Oracle {
     /// `None` is the contract, which runs as it is written in [`contract`].
@@ -45,6 +46,29 @@ impl Oracle {
     /// Whether the item at these positions is reported present.
     pub fn has(&self, positions: &[usize]) -> bool {
         contract::has(&self.counters, positions)
+    }
+
+    /// How many copies of the item at these positions there may be.
+    pub fn count(&self, positions: &[usize]) -> u32 {
+        contract::count(&self.counters, positions)
+    }
+
+    /// Adds all that another filter of the same shape holds.
+    pub fn union(&mut self, other: &Oracle) {
+        match self.policy {
+            None => contract::union(&mut self.counters, &other.counters),
+            Some(policy) => policy.union(&mut self.counters, &other.counters),
+        }
+    }
+
+    /// Keeps what another filter of the same shape holds too.
+    pub fn intersect(&mut self, other: &Oracle) {
+        contract::intersect(&mut self.counters, &other.counters);
+    }
+
+    /// Makes it as it was when it was new.
+    pub fn clear(&mut self) {
+        contract::clear(&mut self.counters);
     }
 
     /// All counters.

@@ -117,6 +117,15 @@ impl Policy {
         true
     }
 
+    pub(crate) fn union(self, counters: &mut [u32], other: &[u32]) {
+        for (ours, theirs) in counters.iter_mut().zip(other) {
+            *ours = match self.overflow {
+                Overflow::Wrap => ours.wrapping_add(*theirs) & self.top(),
+                _ => ours.saturating_add(*theirs).min(self.top()),
+            };
+        }
+    }
+
     /// The same with counters of this width.
     #[must_use]
     pub const fn with_bits(self, bits: u32) -> Policy {

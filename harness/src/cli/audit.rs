@@ -1,7 +1,7 @@
 //! `bloomcheck audit`, and `bloomcheck diff`, which is an audit of a pair.
 
 use super::Exit;
-use super::args::{SearchArgs, ToleranceArgs};
+use super::args::{SEARCH, SearchArgs, ToleranceArgs};
 use super::pair::PairArgs;
 use super::subject::{LimitArgs, SubjectArgs};
 use super::verdict::VerdictArgs;
@@ -53,6 +53,9 @@ impl Diff {
 /// All that an audit takes besides its subject.
 #[derive(clap::Args)]
 struct AuditArgs {
+    /// Run only the start of the usual search, which has all that a pass needs
+    #[arg(long, help_heading = SEARCH)]
+    quick: bool,
     #[command(flatten)]
     size: SizeArgs,
     #[command(flatten)]
@@ -71,14 +74,14 @@ impl AuditArgs {
         let settings = self.tolerance.apply(self.search.settings());
         let audit = |mut settings: Settings| {
             let subject = start(&mut settings.time)?;
-            self.size.audit(settings).run_on(&subject)
+            crate::Audit { is_quick: self.quick, ..self.size.audit(settings) }.run_on(&subject)
         };
         self.verdict.run(settings, audit).map(Exit::from)
     }
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Size (the default is many, from tiny to tens of thousands)")]
+#[command(next_help_heading = "Size (the default is many, from one key to millions)")]
 pub(super) struct SizeArgs {
     /// Try only this capacity
     #[arg(long, value_name = "N", conflicts_with_all = ["m", "k"])]
@@ -98,6 +101,6 @@ impl SizeArgs {
     /// An audit at this size.
     pub fn audit(&self, settings: Settings) -> crate::Audit {
         let &SizeArgs { capacity, rate, m, k } = self;
-        crate::Audit { settings, capacity, rate, shape: m.zip(k) }
+        crate::Audit { settings, capacity, rate, shape: m.zip(k), ..crate::Audit::new() }
     }
 }

@@ -5,7 +5,7 @@ use super::args::{PolicyArgs, SearchArgs};
 use super::subject::ProgramArgs;
 use super::verdict::VerdictArgs;
 use crate::error::Result;
-use crate::generate::counting::Bounds;
+use crate::generate::contract::Bounds;
 
 /// Does a counting Bloom filter match the oracle, op by op?
 #[derive(clap::Args)]

@@ -2,6 +2,7 @@
 
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
+use crate::generate::Program;
 use crate::judge::judge_for;
 use crate::spec::Verb;
 use crate::store::{CaseFile, Draft, Finding, Reproduced, Seen};
@@ -22,11 +23,13 @@ const EXTRA_REPLAYS: u32 = 3;
 pub(super) struct Replayed {
     pub fault: Fault,
     pub count: Reproduced,
+    /// It looks for the fault anew, where the case itself holds only under one hash.
+    pub program: Option<Program>,
 }
 
 impl Replayed {
     pub fn never(fault: Fault) -> Replayed {
-        Replayed { fault, count: Reproduced { times: 0, of: 0 } }
+        Replayed { fault, count: Reproduced { times: 0, of: 0 }, program: None }
     }
 
     /// Replays it, each time in a new process if the subject is an adapter. It stops at the deadline.
@@ -60,12 +63,12 @@ impl Replayed {
                 fault.failure = again;
             }
         }
-        Ok(Replayed { fault, count })
+        Ok(Replayed { fault, count, program: None })
     }
 
     /// Saves it in the folder, if there is one. A finding that cannot be saved comes with the reason.
     pub fn save(self, subject: &Subject, folder: Option<&Path>) -> (Finding, Option<Error>) {
-        let Replayed { fault, count } = self;
+        let Replayed { fault, count, program } = self;
         let case = fault.failure.clone().with_its_own_laws().case;
         let is_sure = count.times > 0 && count.times == count.of && !case.uses(Verb::Parallel);
         let seen = Seen { reproduced: (!is_sure).then_some(count), ..Seen::of(&fault) };
@@ -73,6 +76,7 @@ impl Replayed {
             subject: Some(subject.hello.name.clone()),
             subject_args: subject.args.clone(),
             seen: Some(seen.clone()),
+            program,
             ..CaseFile::bare(case)
         };
         let save = |folder: &Path| {

@@ -1,10 +1,11 @@
 //! Takes every failure of a run to an end that the result shows.
 
 use super::confirm::Replayed;
-use super::piece::{Tally, Trigger};
+use super::piece::{Failed, Tally, Trigger};
 use super::{Need, Settings};
 use crate::deadline::{Deadline, Grace, interrupted};
 use crate::error::{Error, Result};
+use crate::generate::Program;
 use crate::judge::{Detail, Failure};
 use crate::spec::{Cause, Kind, Size};
 use crate::store::{Finding, KnownFailures, Report};
@@ -42,8 +43,7 @@ pub(super) struct Findings<'a> {
     stop_minimising: Deadline,
     stop_confirming: Deadline,
     triage: Triage<'a>,
-    /// Each with how many failures it stands for.
-    waiting: Vec<(Failure, u64)>,
+    waiting: Vec<Failed>,
     findings: Vec<Finding>,
     ends: BTreeMap<(End, Kind), Ended>,
     costly: u64,
@@ -56,6 +56,13 @@ enum End {
     Same,
     NotReproduced,
     NotExamined,
+}
+
+/// Which of the failures that wait are to be examined now.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Due {
+    Grave,
+    All,
 }
 
 /// The failures of one kind that came to one end.
@@ -135,24 +142,35 @@ impl<'a> Findings<'a> {
 
     /// Whether the next wave should steer round something that has not been examined yet.
     pub fn has_urgent_failures(&self) -> bool {
-        self.waiting.iter().any(|(failure, _)| !failure.class.is_loss())
+        self.waiting
+            .iter()
+            .any(|Failed { failure, .. }| !failure.class.is_loss() && !failure.class.is_lesser())
     }
 
     /// Examines the failures that have been received. Without `sizes`, they are reported as they
     /// are. After an error, the rest are only counted.
-    pub fn examine(&mut self, sizes: Option<&[Size]>) -> Result<()> {
-        let mut waiting = std::mem::take(&mut self.waiting);
+    pub fn examine(&mut self, sizes: Option<&[Size]>, due: Due) -> Result<()> {
+        let is_due =
+            |Failed { failure, .. }: &mut Failed| due == Due::All || !failure.class.is_lesser();
+        let mut waiting: Vec<_> = self.waiting.extract_if(.., is_due).collect();
         // A tiny filter gives the shortest case, and a plain fault may account for other failures.
-        waiting.sort_by_cached_key(|(f, _)| {
-            f.case
-                .is_black_box()
-                .then(|| (f.case.setup.size.capacity() > TINY, f.class.clone(), f.case.length()))
+        waiting.sort_by_cached_key(|Failed { failure: f, .. }| {
+            f.case.is_black_box().then(|| {
+                let size = f.case.setup.size;
+                (
+                    f.class.is_lesser(),
+                    size.oddness(),
+                    size.capacity() > TINY,
+                    f.class.clone(),
+                    f.case.length(),
+                )
+            })
         });
         let mut ended = Ok(());
-        for (failure, count) in waiting {
+        for Failed { failure, count, program } in waiting {
             self.costly += u64::from(failure.class.kind().is_costly());
             if ended.is_ok() && !self.has_seen_enough_of(&failure) {
-                match self.examine_one(&failure, count, sizes) {
+                match self.examine_one(&failure, count, program, sizes) {
                     Ok(()) => continue,
                     Err(Error::Interrupted) => {}
                     Err(error) => ended = Err(error),
@@ -199,7 +217,13 @@ impl<'a> Findings<'a> {
             && reported.all(|known| rate.is_far_worse_than(known))
     }
 
-    fn examine_one(&mut self, failure: &Failure, count: u64, sizes: Option<&[Size]>) -> Result<()> {
+    fn examine_one(
+        &mut self,
+        failure: &Failure,
+        count: u64,
+        program: Option<Program>,
+        sizes: Option<&[Size]>,
+    ) -> Result<()> {
         if self.is_worse_than_is_known(failure) {
             self.triage.forget(&failure.class);
         }
@@ -226,7 +250,8 @@ impl<'a> Findings<'a> {
         for form in forms {
             let replayed = Replayed::of(form.clone(), self.subject, self.stop_confirming)?;
             if replayed.count.times > 0 {
-                self.save(replayed);
+                let program = self.triage.program_for_another_hash(&form, program);
+                self.save(Replayed { program, ..replayed });
                 self.end(End::Same, count - 1, as_seen);
                 return self.triage.report(form).or_else(Error::unless_interrupted);
             }
@@ -265,7 +290,7 @@ impl<'a> Findings<'a> {
 
     /// Puts all in the report, and says what of it rules out a pass.
     pub fn close(mut self, report: &mut Report) -> Vec<Need> {
-        for (failure, count) in std::mem::take(&mut self.waiting) {
+        for Failed { failure, count, .. } in std::mem::take(&mut self.waiting) {
             self.end(End::NotExamined, count, Replayed::never(Fault::unexplained(failure)));
         }
         self.report_what_was_only_seen();

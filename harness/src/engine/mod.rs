@@ -20,12 +20,15 @@ use crate::spec::Size;
 use crate::store::{FORMAT, Finding, KnownFailures, Report, without_commands};
 use crate::subject::Subject;
 use crate::text::{counted, thousands};
-use findings::Findings;
+use findings::{Due, Findings};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::Mutex;
 
 const MAX_JOBS: usize = 1024;
+/// A fault that loses keys often breaks a lesser law too. So that it is reported as the loss that
+/// it is, lesser failures wait for this many cases.
+const CASES_BEFORE_LESSER_FAULTS: u64 = 256;
 
 /// A source of cases, and a list of what a pass needs.
 pub(crate) trait Job: Sync {
@@ -50,8 +53,8 @@ pub(crate) trait Job: Sync {
         &[]
     }
 
-    /// How many cases a search has when it is given no budget. A run that time cuts shorter is no pass.
-    fn usual_cases(&self) -> Option<u64> {
+    /// `None` for a job that is no search.
+    fn case_counts(&self) -> Option<CaseCounts> {
         None
     }
 
@@ -61,6 +64,45 @@ pub(crate) trait Job: Sync {
     /// What to say of an entry in the list of known failures that matched nothing.
     fn unmatched(&self, _entry: &str) -> &'static str {
         "was not found in this run"
+    }
+}
+
+pub(crate) struct CaseCounts {
+    /// A run that time cuts shorter than this is no pass.
+    pub needed: u64,
+    /// How many a search has when it is given no budget, and how many this one has at most.
+    pub usual: u64,
+    pub planned: u64,
+}
+
+impl CaseCounts {
+    /// Says in the report if fewer cases than usual were run, and why.
+    fn settle(
+        self,
+        done: u64,
+        asked: Option<u64>,
+        has_time_run_out: bool,
+        report: &mut Report,
+    ) -> Option<Need> {
+        let planned = self.planned.min(asked.unwrap_or(u64::MAX));
+        let [ran, usual] = [done, self.usual].map(thousands);
+        if has_time_run_out && done < self.needed.min(planned) {
+            let needed = counted(self.needed.min(planned), "case");
+            return Some(Need::new(
+                false,
+                format!(
+                    "Time ran out after {ran} of the {needed} that a pass needs. Allow more time."
+                ),
+            ));
+        } else if has_time_run_out && done < self.usual.min(planned) {
+            report.notes.push(format!("Time ran out after {ran} of the usual {usual} cases."));
+        } else if planned < self.usual {
+            report.notes.push(format!(
+                "As asked, it was limited to {} of the usual {usual}.",
+                counted(planned, "case")
+            ));
+        }
+        None
     }
 }
 
@@ -79,6 +121,14 @@ pub(crate) enum Scope {
     EveryShard,
     /// It only prepares the job, so its pieces take no numbers from the cases.
     Preparation,
+    /// Its cases depend on what earlier ones reached, so each shard has its own, and they take no numbers either.
+    Unnumbered,
+}
+
+impl Scope {
+    fn is_numbered(self) -> bool {
+        matches!(self, Scope::Shared | Scope::EveryShard)
+    }
 }
 
 /// If an error follows a finding, the report has both. Without a finding there is only the error.
@@ -117,23 +167,12 @@ pub(crate) fn run<J: Job>(job: &mut J, subject: &Subject, settings: &Settings) -
     if J::MINIMISES {
         sort(&mut report.findings);
     }
-    let usual_cases = job.usual_cases();
     needs.extend(job.conclude(&mut report, &known));
-    if let Some(usual) = usual_cases {
-        let (due, of_usual) = (usual.min(settings.cases.unwrap_or(u64::MAX)), thousands(usual));
-        let was_cut = done < due && deadline.has_passed() && !interrupted();
-        let cut = format!(
-            "Time ran out after {} of the {} that a pass needs. Allow more time, or ask for a shorter run.",
-            thousands(done),
-            counted(due, "case")
-        );
-        needs.extend(was_cut.then(|| Need::new(false, cut)));
-        let fewer = format!(
-            "As asked, it was limited to {} of the usual {of_usual}.",
-            counted(due, "case")
-        );
-        report.notes.extend((due < usual).then_some(fewer));
-    }
+    let has_time_run_out = deadline.has_passed() && !interrupted();
+    needs.extend(
+        job.case_counts()
+            .and_then(|counts| counts.settle(done, settings.cases, has_time_run_out, &mut report)),
+    );
     let unmatched = known.unmatched(&report.findings);
     report.notes.extend(unmatched.map(|entry| {
         format!("{entry} is listed as a known failure, and {}.", job.unmatched(entry))
@@ -163,7 +202,7 @@ impl<J: Job> Run<'_, J> {
         let most = self.settings.cases.unwrap_or(u64::MAX);
         while self.done < most && self.may_go_on() {
             let Some(Wave { cases, piece, scope }) = self.job.next_wave(self.done) else { break };
-            let is_numbered = scope != Scope::Preparation;
+            let is_numbered = scope.is_numbered();
             let end = if is_numbered { most.min(self.done + cases) } else { self.done + cases };
             let firsts = (self.done..end).step_by(piece as usize);
             let mut left: Vec<_> = firsts.map(|first| first..end.min(first + piece)).collect();
@@ -171,19 +210,25 @@ impl<J: Job> Run<'_, J> {
             while !left.is_empty() && self.may_go_on() {
                 left = self.pieces(&left, scope)?;
                 // The cases that gather evidence are long, and the next wave may lose a key in a shorter one.
-                if scope != Scope::EveryShard || self.findings.has_urgent_failures() {
-                    self.examine()?;
+                if matches!(scope, Scope::Shared | Scope::Unnumbered)
+                    || self.findings.has_urgent_failures()
+                {
+                    self.examine(if self.done < CASES_BEFORE_LESSER_FAULTS {
+                        Due::Grave
+                    } else {
+                        Due::All
+                    })?;
                 }
             }
             if is_numbered {
                 self.done = left.first().map_or(end, |numbers| numbers.start);
             }
         }
-        self.examine()
+        self.examine(Due::All)
     }
 
-    fn examine(&mut self) -> Result<()> {
-        self.findings.examine(J::MINIMISES.then(|| self.job.sizes()))
+    fn examine(&mut self, due: Due) -> Result<()> {
+        self.findings.examine(J::MINIMISES.then(|| self.job.sizes()), due)
     }
 
     /// Runs the pieces side by side, and returns the cases that they have left undone.
@@ -198,7 +243,7 @@ impl<J: Job> Run<'_, J> {
             let mut learnt = J::Learnt::default();
             let ran = job.run(&mut piece, &mut learnt);
             settings.progress.advance(&piece.tally);
-            let left = if scope == Scope::Preparation { 0..0 } else { piece.left(ran.is_ok()) };
+            let left = if scope.is_numbered() { piece.left(ran.is_ok()) } else { 0..0 };
             *results[place].lock().expect("it is locked once") = Some((piece.tally, learnt, left));
             ran.or_else(Error::unless_interrupted)
         });

@@ -2,6 +2,7 @@
 
 use super::{Progress, Shard};
 use crate::deadline::Deadline;
+use crate::generate::Program;
 use crate::judge::{Failure, Ruling};
 use crate::spec::Feature;
 use crate::store::Finding;
@@ -33,9 +34,17 @@ pub(super) struct Tally {
     pub cases: u64,
     pub skipped: u64,
     pub ops: u64,
-    /// Each with how many failures it stands for.
-    pub failures: Vec<(Failure, u64)>,
+    pub failures: Vec<Failed>,
     pub findings: Vec<Finding>,
+}
+
+/// A failure that waits to be examined.
+pub(super) struct Failed {
+    pub failure: Failure,
+    /// How many failures it stands for.
+    pub count: u64,
+    /// The program that played its case.
+    pub program: Option<Program>,
 }
 
 impl<'a> Piece<'a> {
@@ -86,26 +95,38 @@ impl<'a> Piece<'a> {
 
     /// Counts one case.
     pub fn record(&mut self, ruling: Ruling) {
+        self.record_played(ruling, None);
+    }
+
+    /// The same, for a case that may have come from a program.
+    pub fn record_played(&mut self, ruling: Ruling, program: Option<Program>) {
         *if matches!(ruling, Ruling::Declined) {
             &mut self.tally.skipped
         } else {
             &mut self.tally.cases
         } += 1;
-        ruling.failures().into_iter().for_each(|failure| self.fail(failure));
+        ruling.failures().into_iter().for_each(|failure| self.fail_in(failure, &program));
     }
 
     pub fn fail(&mut self, failure: Failure) {
+        self.fail_in(failure, &None);
+    }
+
+    fn fail_in(&mut self, failure: Failure, program: &Option<Program>) {
         // Each further hang would cost as long again, until the search can steer round it.
-        self.is_paused |= self.stops_at_a_failure || failure.class.kind().is_costly();
+        self.is_paused |= self.stops_at_a_failure && !failure.class.is_lesser()
+            || failure.class.kind().is_costly();
         // Two losses of one class may have different causes, and one rate may be far worse than another.
-        let is_alike = |(earlier, _): &&mut (Failure, u64)| {
-            earlier.class == failure.class
+        let is_alike = |earlier: &&mut Failed| {
+            earlier.failure.class == failure.class
                 && !failure.class.is_loss()
                 && !failure.class.is_statistical()
         };
         match self.tally.failures.iter_mut().find(is_alike) {
-            Some((_, count)) => *count += 1,
-            None => self.tally.failures.push((failure, 1)),
+            Some(earlier) => earlier.count += 1,
+            None => {
+                self.tally.failures.push(Failed { failure, count: 1, program: program.clone() })
+            }
         }
     }
 

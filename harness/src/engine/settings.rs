@@ -48,7 +48,7 @@ impl Default for Settings {
 impl Settings {
     /// Refuses, before any work, what would spoil its result.
     pub(super) fn check(&self) -> Result<()> {
-        Laws { tolerance: self.tolerance }.checked().map_err(Error::Usage)?;
+        Laws { tolerance: self.tolerance, ..Laws::default() }.checked().map_err(Error::Usage)?;
         self.out.as_deref().map_or(Ok(()), super::confirm::check_folder)
     }
 }

@@ -1,194 +1,241 @@
 //! What can be done to a filter. Any move can follow any other, in any state.
 //!
-//! A move proposes ops, and the judge leaves out those that would be misuse.
+//! A move proposes ops, and the session leaves out those that would be misuse. A new move is a
+//! variant here and its line in [`Player::make`]. Every search then draws it.
 
-use super::{Style, Trial, spread};
-use crate::judge::{End, Play};
-use crate::spec::{Key, Op, Takes, Verb};
-use strum::VariantArray;
+mod histories;
+mod loads;
+mod optional;
+mod rates;
+mod threads;
 
-/// Up to this capacity, looking for colliding keys costs little.
-pub(super) const SMALL: usize = 1024;
+use super::{Player, Style, one_of, spread};
+use crate::judge::Play;
+use crate::spec::{Key, Op, Step, Verb};
+use fastrand::Rng;
+use serde::{Deserialize, Serialize};
+use strum::{EnumIter, IntoEnumIterator, VariantArray};
 
-/// Where a move gets its key.
-#[derive(Clone, Copy, Debug, PartialEq, VariantArray)]
-pub(super) enum Source {
+/// A repeat plays its few moves up to this many times.
+const MOST_REPEATS: u64 = 600;
+
+/// Where a move gets its key. A new one stands in where a source has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Source {
     /// The key of the last op, and the one before that.
     Last,
     Previous,
-    /// One of a few that the case keeps coming back to.
+    /// One of a few that the program keeps coming back to.
     Hot,
+    #[default]
     New,
     Held,
     Removed,
     /// Empty, huge, or at the edge of an integer type.
-    Odd,
+    Edge,
+    Awkward,
+    /// All but the same as the last.
+    Similar,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Move {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, EnumIter)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Move {
+    // The single moves, of one op or very few. They are drawn by their ops and their sources.
+    #[strum(disabled)]
     Add(Source),
+    #[strum(disabled)]
     Remove(Source),
+    #[strum(disabled)]
     Has(Source),
     /// Removes a key if the filter reports it absent.
+    #[strum(disabled)]
     RemoveAbsent(Source),
+    #[strum(disabled)]
     Optional(Verb),
-    /// Any optional op that changes the filter.
-    AnyOptional,
+
+    // These are never drawn among other moves.
+    #[strum(disabled)]
+    Exactly(Step),
+    /// Starts the choices, and the keys, again from this number.
+    #[strum(disabled)]
+    Reseed(u64),
+    #[strum(disabled)]
+    Style(Style),
+    /// From here on, keeps to what a rate is promised for: distinct keys, within the load.
+    #[strum(disabled)]
+    KeepToThePromise,
+    /// Fills it to this many times its capacity, with or without loads on the way.
+    #[strum(disabled)]
+    Grow(usize, bool),
+    #[strum(disabled)]
+    Threads,
+    #[strum(disabled)]
+    ThreadsUntilTheyOverlap,
+    #[strum(disabled)]
+    EveryLength,
+    /// Plays each single move once, so that every op meets a state that is costly to reach.
+    #[strum(disabled)]
+    EverySingleMove,
+    /// Runs each optional op on a half-full filter, which shows that each goes through.
+    #[strum(disabled)]
+    EveryOptionalOp,
+    /// Measures the rate on new keys, or on those that have just left.
+    #[strum(disabled)]
+    Sample,
+    #[strum(disabled)]
+    SampleRemoved,
+
+    // Each of the rest is drawn as often as any other.
     /// Adds new keys, up to between these many quarters of the capacity.
     Fill(usize, usize),
+    /// Adds a list of the full load, in which so many keys come again. A static filter is built from it.
+    List(usize),
+    AddAFew,
     /// Adds more copies of held keys.
-    Copy,
+    AddCopies,
+    /// Adds keys past a refusal, then swaps a few while no slot is free.
+    Overfill,
+    FillWithOneKey,
     /// Removes a few keys, half of them, or all.
     Drain,
     Empty,
     Sweep,
-    /// Takes a key up past a power of two, and then back down to one copy.
-    Climb,
-    Descend,
-    /// Fills it with copies of one key, swaps a few for other keys, and takes more copies out.
-    Pile,
+    /// Takes a key up past a power of two. The next two take it down: by a few copies, or to one and then none.
+    RaiseOneKey,
+    RemoveAFewCopies,
+    LowerOneKey,
     /// Many keys each go up and down a little, which is enough for one whose probes coincide.
-    Ripple,
-    /// Finds false positives and adds them, and then removes either them or the other keys.
-    AddTwins,
-    PartTwins,
-    /// Adds keys past a refusal, then swaps a few while no slot is free.
-    Brim,
+    RaiseManyKeys,
+    /// Finds false positives and adds them. The next removes either them or the other keys.
+    AddCollisions,
+    RemoveCollisions,
     /// The oldest keys leave as new ones arrive, up to this many capacities over.
-    Slide(usize),
+    Churn(usize),
+    /// Adds this many new keys, and removes each at once.
+    Visit(usize),
     RemoveManyAbsent,
-    /// Adds keys of one length after another.
-    Lengths,
-    /// Changes the shape of new keys.
-    Restyle,
+    /// Any optional op that changes the filter.
+    AnyOptional,
+    /// Each op that saves the filter and loads it.
+    EveryLoad,
+    /// Looks the same keys up before and after an op that should change no answer.
+    AskTwice,
+    CompareWithATwin,
+    /// Takes a sample only if a few lookups give grounds for one.
+    SpotCheck,
+    AnyStyle,
     /// Plays the last few single moves over and over.
     Repeat,
-    /// Plays each single move once, so that every op meets a state that is costly to reach.
-    Tour,
-    /// Ends the case, whatever is left of its budget.
-    Stop,
 }
 
 impl Move {
-    /// Those of one op, or of a lookup and a remove, in groups by what the filter is asked.
-    pub fn singles(trial: &Trial) -> Vec<Vec<Move>> {
+    /// The single moves that these verbs allow, in groups by what the filter is asked.
+    pub(super) fn singles(verbs: impl Iterator<Item = Verb>) -> Vec<Vec<Move>> {
         let keyed = [Move::Add, Move::Remove, Move::Has, Move::RemoveAbsent];
         let keyed = keyed.map(|on| Source::VARIANTS.iter().copied().map(on).collect());
-        let optional = trial.held.rules().verbs.iter().filter(|verb| verb.fits_anywhere());
+        let optional = verbs.filter(|verb| verb.fits_anywhere() || verb.takes_a_filter());
         keyed.into_iter().chain(optional.map(|verb| vec![Move::Optional(verb)])).collect()
     }
 
-    /// A fuzzer's inputs name these, and the sources of keys, by their places.
-    #[rustfmt::skip]
-    pub const BULK: [Move; 18] = [
-        Move::Fill(0, 4), Move::Fill(4, 4), Move::Fill(4, 16), Move::Copy, Move::Drain, Move::Empty,
-        Move::Sweep, Move::Climb, Move::Descend, Move::Ripple, Move::AddTwins, Move::PartTwins,
-        Move::Brim, Move::Slide(4), Move::RemoveManyAbsent, Move::Restyle, Move::Repeat,
-        Move::Pile,
-    ];
+    /// Each of the longer moves that are drawn, with amounts of its own.
+    pub(super) fn longer(rng: &mut Rng) -> impl Iterator<Item = Move> {
+        Move::iter().map(|longer| match longer {
+            Move::Fill(..) => one_of(rng, &[Move::Fill(0, 4), Move::Fill(4, 4), Move::Fill(4, 16)]),
+            Move::List(_) => Move::List(rng.usize(..3)),
+            Move::Churn(_) => Move::Churn(spread(rng, 1, 8) as usize),
+            Move::Visit(_) => Move::Visit(spread(rng, 1, 200) as usize),
+            other => other,
+        })
+    }
+
+    /// Whether its key may be one that no other move would give.
+    pub(super) fn has_an_odd_key(&self) -> bool {
+        let (Move::Add(source) | Move::Has(source) | Move::RemoveAbsent(source)) = self else {
+            return false;
+        };
+        matches!(source, Source::Edge | Source::Awkward | Source::Similar)
+    }
 }
 
-impl Trial<'_, '_> {
-    pub(super) fn make(&mut self, chosen: Move) -> Play {
-        if matches!(
-            chosen,
-            Move::Add(_)
-                | Move::Remove(_)
-                | Move::Has(_)
-                | Move::RemoveAbsent(_)
-                | Move::Optional(_)
-        ) {
-            self.history.drain(..self.history.len().saturating_sub(2));
-            self.history.push(chosen);
+impl Player<'_, '_> {
+    pub fn make(&mut self, chosen: &Move) -> Play {
+        if let Move::Add(_)
+        | Move::Remove(_)
+        | Move::Has(_)
+        | Move::RemoveAbsent(_)
+        | Move::Optional(_) = chosen
+        {
+            self.last_singles.drain(..self.last_singles.len().saturating_sub(2));
+            self.last_singles.push(chosen.clone());
         }
-        match chosen {
+        match *chosen {
             Move::Add(source) => self.single(Op::Add, source),
             Move::Has(source) => self.single(Op::Has, source),
-            Move::Remove(source) => {
-                let key = Some(self.pick(source))
-                    .filter(|key| self.held.holdings().most_copies_of(key) > 0);
-                let key = key.unwrap_or_else(|| self.pick(Source::Held));
-                self.push(Op::Remove(key), 1)
-            }
+            Move::Remove(source) => self.remove_a_held_key(source),
             Move::RemoveAbsent(source) => {
-                self.single(Op::Has, source)?;
-                self.single(Op::Remove, Source::Last)
+                self.single(Op::Has, source).and_then(|()| self.single(Op::Remove, Source::Last))
             }
             Move::Optional(verb) => self.optional(verb),
-            Move::AnyOptional => {
-                let verbs = self.held.rules().verbs.iter().filter(|verb| verb.changes_the_filter());
-                let verb = self.rng.choice(verbs.collect::<Vec<_>>());
-                verb.map_or(Ok(()), |verb| self.optional(verb))
-            }
-            Move::Fill(least, most) => {
-                let load = self.rng.usize(self.capacity * least / 4..=self.capacity * most / 4);
-                let copies = if least == most { 1 } else { self.one_of(&[1, 1, 1, 2, 3]) };
-                self.fill(load.max(2).min(self.ops_left() as usize / 3), copies).map(drop)
-            }
-            Move::Copy => {
-                let (keys, copies) = (self.some_held(self.load().div_ceil(2)), self.rng.u32(1..=2));
-                self.add(&keys, copies).map(drop)
-            }
-            Move::Drain => {
-                let (count, copies) =
-                    (self.rng.usize(1..=self.load().max(1)), self.one_of(&[1, 2, u32::MAX]));
-                let leaving = self.some_held(count);
-                self.remove(&leaving, copies)
-            }
-            Move::Stop => Err(End::Spent),
-            Move::Empty if !self.may(Verb::Remove) => self.optional(Verb::Clear),
-            Move::Slide(_) | Move::Ripple if !self.may(Verb::Remove) => Ok(()),
-            Move::Empty => self.empty(),
-            Move::Sweep => self.sweep(),
-            Move::Climb => self.climb(),
-            Move::Pile => self.pile(),
-            Move::Tour => self.tour(),
-            Move::Descend => self.descend(),
-            Move::Ripple => self.ripple(),
-            Move::AddTwins => self.add_twins(),
-            Move::PartTwins => {
-                let mut leaving = std::mem::take(&mut self.twins);
-                if self.capacity <= SMALL && self.rng.bool() {
-                    leaving = self
-                        .some_held(self.load())
-                        .into_iter()
-                        .filter(|key| !leaving.contains(key))
-                        .collect();
-                }
-                self.remove(&leaving, 1)
-            }
-            Move::Brim => self.brim(),
-            Move::Slide(turnovers) => {
-                let load = (self.capacity * self.one_of(&[3, 4]) / 4).max(2);
-                self.slide(load, turnovers * self.capacity).map(drop)
-            }
-            Move::RemoveManyAbsent => {
-                let keys = self.keys.take(self.capacity.div_ceil(4).min(50));
-                let pairs =
-                    keys.iter().flat_map(|key| [Op::Has(key.clone()), Op::Remove(key.clone())]);
-                pairs.into_iter().try_for_each(|op| self.push(op, 1))?;
-                // A counter that has gone below zero shows only once it is raised again.
-                if self.rng.bool() { self.add(&keys, 1).map(drop) } else { Ok(()) }
-            }
-            Move::Lengths => {
-                let longer = [400, 511, 512, 700, 1023, 1024, 1025, 1400, 2048, 2900, 4097];
-                let keys: Vec<_> =
-                    (0..=300).chain(longer).map(|length| self.keys.of_length(length)).collect();
-                self.add(&keys, 1)?;
-                self.each(Op::Has, &keys, 1)?;
-                if self.rng.bool() { self.remove(&keys, 1) } else { Ok(()) }
-            }
-            Move::Restyle => {
-                self.keys.style = self.one_of(Style::VARIANTS);
+            Move::Exactly(ref step) => self.exactly(step),
+            Move::Reseed(number) => {
+                (self.rng, self.keys.next) =
+                    (Rng::with_seed(number), self.first_key.wrapping_add(number));
                 Ok(())
             }
+            Move::Style(style) => self.change_style(style),
+            Move::AnyStyle => {
+                let style = self.one_of(Style::VARIANTS);
+                self.change_style(style)
+            }
+            Move::KeepToThePromise => self.keep_to_the_promise(),
+            Move::Grow(times, with_loads) => self.grow(times, with_loads),
+            Move::Threads => self.race(),
+            Move::ThreadsUntilTheyOverlap => self.overlap(),
+            Move::EveryLength => self.add_every_length(),
+            Move::EverySingleMove => self.play_every_single_move(),
+            Move::EveryOptionalOp => self.run_every_optional_op(),
+            Move::Sample => self.sample_new_keys(true),
+            Move::SampleRemoved => self.sample_removed_keys(),
+            Move::Fill(least, most) => self.fill_quarters(least, most),
+            Move::List(repeats) => self.add_a_list(repeats),
+            Move::AddAFew => self.add_a_few(),
+            Move::AddCopies => self.add_copies(),
+            Move::Overfill => self.overfill(),
+            Move::FillWithOneKey => self.fill_with_one_key(),
+            Move::Drain => self.drain(),
+            Move::Empty => self.empty(),
+            Move::Sweep => self.sweep(),
+            Move::RaiseOneKey => self.raise_one_key(),
+            Move::RemoveAFewCopies => self.remove_a_few_copies(),
+            Move::LowerOneKey => self.lower_one_key(),
+            Move::Churn(_) | Move::Visit(_) | Move::RaiseManyKeys if !self.may(Verb::Remove) => {
+                Ok(())
+            }
+            Move::RaiseManyKeys => self.raise_many_keys(),
+            Move::AddCollisions => self.add_collisions(),
+            Move::RemoveCollisions => self.remove_collisions(),
+            Move::Churn(turnovers) => self.churn(turnovers),
+            Move::Visit(keys) => self.visit(keys),
+            Move::RemoveManyAbsent => self.remove_many_absent(),
+            Move::AnyOptional => self.any_optional(),
+            Move::EveryLoad => self.run_every_load(),
+            Move::AskTwice => self.ask_twice(),
+            Move::CompareWithATwin => self.compare_with_a_twin(),
+            Move::SpotCheck => self.spot_check(),
             Move::Repeat => {
-                let moves = self.history[self.rng.usize(..self.history.len().max(1))..].to_vec();
-                let times = spread(&mut self.rng, 2, 600) as usize;
-                moves.repeat(times).into_iter().try_for_each(|again| self.make(again))
+                let moves =
+                    self.last_singles[self.rng.usize(..self.last_singles.len().max(1))..].to_vec();
+                let times = spread(&mut self.rng, 2, MOST_REPEATS);
+                (0..times).try_for_each(|_| moves.iter().try_for_each(|again| self.make(again)))
             }
         }
+    }
+
+    fn change_style(&mut self, style: Style) -> Play {
+        self.keys.style = style;
+        Ok(())
     }
 
     fn single(&mut self, op: fn(Key) -> Op, source: Source) -> Play {
@@ -196,26 +243,22 @@ impl Trial<'_, '_> {
         self.push(op(key), 1)
     }
 
-    /// A list may be empty, and may have keys that are held, removed, new, or there twice.
-    pub(super) fn optional(&mut self, verb: Verb) -> Play {
-        if !verb.fits_anywhere() {
+    fn remove_a_held_key(&mut self, source: Source) -> Play {
+        let key =
+            Some(self.pick(source)).filter(|key| self.session.holdings().most_copies_of(key) > 0);
+        let key = key.unwrap_or_else(|| self.pick(Source::Held));
+        self.push(Op::Remove(key), 1)
+    }
+
+    /// It is left out if the filter cannot take its keys, or it is no op on one thread from empty.
+    fn exactly(&mut self, Step { op, times }: &Step) -> Play {
+        let is_playable =
+            op.verb().is_spelt_in_keys() || op.verb().takes_a_filter() || op.verb() == Verb::Damage;
+        if !is_playable || !op.keys().iter().all(|key| self.keys.of_type().takes(key)) {
             return Ok(());
         }
-        let count = match verb.row().takes {
-            Takes::Key => 1,
-            Takes::Keys => self
-                .one_of(&[0, 1, 1, 2, 3, 4, self.capacity / 4, self.capacity / 2])
-                .min(self.ops_left() as usize / 2),
-            _ => 0,
-        };
-        let sources =
-            [Source::New, Source::New, Source::Last, Source::Held, Source::Hot, Source::Removed];
-        let sources = [self.one_of(&sources), self.one_of(&sources), Source::New];
-        let mut keys: Vec<_> =
-            (0..count).map(|n| self.pick(sources[if n < 4 { n % 2 } else { 2 }])).collect();
-        if count > 1 && self.rng.u8(..3) == 0 {
-            keys[count - 1] = keys[0].clone();
-        }
-        self.push(Op::new(verb, &keys), 1)
+        let times =
+            if op.keys().len() > 1 { 1 } else { self.ops_left().min((*times).into()) as u32 };
+        self.push(op.clone(), times)
     }
 }

@@ -1,8 +1,9 @@
 //! Differential testing: random cases, run on a filter and on the oracle together.
 
-use crate::engine::{self, Job, Need, Piece, Scope, Settings, Wave, settings_methods};
+use super::audit::Audit;
+use crate::engine::{self, CaseCounts, Job, Need, Piece, Scope, Settings, Wave, settings_methods};
 use crate::error::{Error, Result};
-use crate::generate::counting::{self, Bounds, CHUNK};
+use crate::generate::contract::{self, Bounds, CHUNK};
 use crate::judge::{Judge, Lockstep, Ruling, Symptom};
 use crate::spec::{Kind, Verb};
 use crate::store::KnownFailures;
@@ -93,7 +94,8 @@ impl Check {
     /// Runs the test.
     ///
     /// # Errors
-    /// If a setting is past its limit, a finding cannot be saved, or `F` is not sized by shape.
+    /// If a setting is past its limit, a finding cannot be saved, or `F` is not sized by shape and
+    /// hides its counters or its probes.
     pub fn run<F: Filter + 'static>(&self) -> Result<Report> {
         self.run_on(&Subject::of::<F>())
     }
@@ -102,10 +104,7 @@ impl Check {
         let Check { settings, bounds } = self;
         bounds.validate()?;
         if subject.hello.sizing != Sizing::Shape {
-            let sizing = subject.hello.sized_by();
-            return Err(Error::Usage(format!(
-                "check needs a filter sized by m and k, and this one is sized by {sizing}; use audit"
-            )));
+            return self.at_its_own_sizes(subject);
         }
         let budget = if subject.is_adapter { THROUGH_AN_ADAPTER } else { IN_PROCESS };
         let usual_cases = budget.cases_of(bounds.m.0);
@@ -117,6 +116,24 @@ impl Check {
             Some(finding) => Err(Error::unbuildable(finding.case.setup.size, finding.summary())),
             None => Ok(report),
         }
+    }
+
+    /// A filter that works out its own shape gets the audit's cases, with the oracle beside it.
+    fn at_its_own_sizes(&self, subject: &Subject) -> Result<Report> {
+        let (hello, Bounds { policy, m, k, max_ops }) = (&subject.hello, self.bounds);
+        let refuse = |cause| {
+            Err(Error::Usage(format!("the filter is sized by {}, so {cause}", hello.sized_by())))
+        };
+        if ![Verb::Counters, Verb::Positions, Verb::Remove].into_iter().all(|verb| hello.has(verb))
+        {
+            return refuse(
+                "check needs its `remove`, `counters` and `positions`; give it those, or use audit",
+            );
+        } else if (m, k, max_ops) != (Bounds::default().m, Bounds::default().k, None) {
+            return refuse("it takes no bounds on m, k or the ops");
+        }
+        let audit = Audit { settings: self.settings.clone(), policy: Some(policy), ..Audit::new() };
+        Ok(Report { command: "check".into(), policy: Some(policy), ..audit.run_on(subject)? })
     }
 }
 
@@ -145,7 +162,7 @@ impl Job for Comparison<'_> {
         while let Some(number) = piece.next() {
             let Check { settings, bounds } = self.check;
             let case = chunk
-                .get_or_insert_with(|| counting::chunk(*bounds, settings.seed, number / CHUNK))(
+                .get_or_insert_with(|| contract::chunk(*bounds, settings.seed, number / CHUNK))(
                 number,
             );
             let before = judge.ops();
@@ -161,8 +178,8 @@ impl Job for Comparison<'_> {
         self.has_agreed |= has_agreed;
     }
 
-    fn usual_cases(&self) -> Option<u64> {
-        Some(self.usual_cases)
+    fn case_counts(&self) -> Option<CaseCounts> {
+        Some(CaseCounts { needed: self.usual_cases, usual: self.usual_cases, planned: u64::MAX })
     }
 
     fn conclude(&mut self, report: &mut Report, _: &KnownFailures) -> Vec<Need> {

@@ -61,11 +61,27 @@ impl<'a> Counted<'a> {
     }
 
     pub fn open(&mut self, setup: Setup) -> Play {
+        self.open_with(setup, |opened| opened)
+    }
+
+    /// For a size that the user has not named, which a constructor may turn down by raising an error.
+    pub fn open_unless_rejected(&mut self, setup: Setup) -> Play {
+        self.open_with(setup, |opened| match opened {
+            Err(Stop::Halt(halt)) if halt.is_a_rejection_of(setup.size) => Ok(false),
+            opened => opened,
+        })
+    }
+
+    fn open_with(
+        &mut self,
+        setup: Setup,
+        read: impl FnOnce(Result<bool, Stop>) -> Result<bool, Stop>,
+    ) -> Play {
         (self.changes, self.held, self.first_new) = (Case::new(setup, []), 0..0, 0);
         (self.sample, self.is_overloaded) = (None, false);
         // A case is known to have keys from a counter, and so its limits, by its first op.
         let first = Op::Bulk(Bulk { verb: Verb::Has, first: 0, count: 1 }.into());
-        self.guarded(first, |driver| driver.open(&setup))?.then_some(()).ok_or(End::Declined)
+        self.guarded(first, |driver| read(driver.open(&setup)))?.then_some(()).ok_or(End::Declined)
     }
 
     /// A halt is a failure at `op`.

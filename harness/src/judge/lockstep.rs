@@ -5,7 +5,7 @@ use super::{Change, Class, Detail, Evidence, Failure, Judge, Model, Ruling, Symp
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::spec::{Case, Hello, Key, Op, Outcome, Step, Verb};
-use crate::subject::{Counters, Driver, Stop, Subject, Watch};
+use crate::subject::{Driver, Shown, Stop, Subject, Watch};
 use bloomcheck_oracle::contract;
 use std::ops::ControlFlow;
 
@@ -118,14 +118,14 @@ impl<'a> Lockstep<'a> {
                     let expected = model.apply(&steps[step].op, positions);
                     let right = model.oracle.counters();
                     let counters_agree = match counters {
-                        Counters::All(all) => all == right,
-                        Counters::Each(read) => {
+                        Shown::Counters(all) => all == right,
+                        Shown::EachCounter(read) => {
                             positions.iter().all(|&p| read(p) == Some(right[p]))
                         }
-                        Counters::Unread => true,
+                        _ => true,
                     };
                     ran += 1;
-                    let all = if let Counters::All(all) = counters { Some(all) } else { None };
+                    let all = if let Shown::Counters(all) = counters { Some(all) } else { None };
                     if counters_agree && (actual == expected || actual == Outcome::Unsaid) {
                         swept = if all.is_some() { ran } else { swept };
                         return ControlFlow::Continue(());

@@ -1,7 +1,7 @@
 //! Runs a case on a subject, and rules on what it did.
 //!
-//! [`Lockstep`] compares every result and counter with the oracle's. [`Held`] knows only which keys
-//! a filter should hold, so it suits one with its own hashing. [`Counted`] asks the same of keys that
+//! [`Lockstep`] compares every result and counter with the oracle's. A [`Session`] knows which keys
+//! a filter should hold, and tells the laws that suit one with its own hashing. [`Counted`] asks the same of keys that
 //! come from a counter, and are too many to list.
 
 mod chance;
@@ -9,11 +9,12 @@ mod confirmation;
 mod counted;
 mod evidence;
 mod expected;
-mod held;
+mod laws;
 mod lockstep;
 mod model;
 mod rate;
 mod refusal;
+mod session;
 mod symptom;
 mod table;
 mod threads;
@@ -22,17 +23,17 @@ pub(crate) use confirmation::{MOST_FRESH_FILTERS, confirm_on_fresh_keys};
 pub(crate) use counted::{Counted, Timing};
 pub(crate) use evidence::{Change, Evidence};
 pub(crate) use expected::Expected;
-pub(crate) use held::{End, Held, Play};
 pub(crate) use lockstep::Lockstep;
 pub(crate) use model::Model;
 pub use rate::Rate;
 pub(crate) use rate::{LEAST_CAPACITY, LEAST_SAMPLE, rated_load, tolerance};
+pub(crate) use session::{End, Play, Session};
 pub(crate) use symptom::Symptom;
 pub(crate) use threads::Overlap;
 
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::spec::{Case, Key, Kind, Op, Role, Verb};
+use crate::spec::{Case, Key, Kind, Laws, Op, Role, Verb};
 use crate::subject::{Driver, Stop, Subject};
 
 pub(crate) trait Judge {
@@ -53,7 +54,7 @@ pub(crate) fn judge_for<'a>(
     if case.is_bulk() {
         Box::new(Counted::new(subject, deadline))
     } else if case.is_black_box() {
-        let mut held = Held::new(subject);
+        let mut held = Session::new(subject);
         (held.size_is_named, held.deadline) = (true, Some(deadline));
         Box::new(held)
     } else {
@@ -87,7 +88,7 @@ pub(crate) enum Class {
     /// With the least ordinary op in the case.
     Loss(Role),
     /// A held key is absent while threads run, and no key is seen to be gone afterwards.
-    Glimpse {
+    BrieflyAbsent {
         of_its_own_add: bool,
     },
     LoadRefused,
@@ -95,6 +96,12 @@ pub(crate) enum Class {
     EarlyRefusal,
     /// With the signature of the message.
     Halt(Kind, String),
+    /// The counters of a filter with its own hashing differ from the oracle's.
+    Counters,
+    /// With the op that gave the answer or the count.
+    WrongAnswer(Verb),
+    Residue,
+    WrongCount(Verb),
 }
 
 #[derive(Clone, Debug)]
@@ -107,14 +114,22 @@ pub(crate) enum Detail {
 impl Class {
     pub fn kind(&self) -> Kind {
         match self {
-            Class::Divergence(_) => Kind::Divergence,
+            Class::Divergence(_) | Class::Counters => Kind::Divergence,
+            Class::WrongAnswer(_) => Kind::WrongAnswer,
+            Class::Residue => Kind::Residue,
+            Class::WrongCount(_) => Kind::WrongCount,
             Class::Loss(Role::AbsentRemove) => Kind::AbsentRemove,
-            Class::Loss(_) | Class::Glimpse { .. } => Kind::LostKey,
+            Class::Loss(_) | Class::BrieflyAbsent { .. } => Kind::LostKey,
             Class::LoadRefused => Kind::LoadRefused,
             Class::FalsePositives => Kind::FalsePositives,
             Class::EarlyRefusal => Kind::EarlyRefusal,
             Class::Halt(kind, _) => *kind,
         }
+    }
+
+    /// Whether it breaks a law that a fault which loses keys may well break too.
+    pub fn is_lesser(&self) -> bool {
+        *self >= Class::Counters
     }
 
     pub fn is_halt(&self) -> bool {
@@ -161,7 +176,17 @@ impl Failure {
     /// The same, with only the laws that it breaks. So its file asks no more of a filter than it must.
     pub fn with_its_own_laws(mut self) -> Failure {
         let laws = &mut self.case.setup.laws;
-        laws.tolerance = laws.tolerance.filter(|_| self.class == Class::FalsePositives);
+        let none = Laws { counts_to: laws.counts_to, ..Laws::default() };
+        *laws = match self.class {
+            Class::FalsePositives => Laws { tolerance: laws.tolerance, ..none },
+            Class::Counters => Laws { oracle: laws.oracle, ..none },
+            Class::WrongAnswer(Verb::Remove) => Laws { answers: laws.answers, ..none },
+            Class::WrongAnswer(_) => Laws { answers: laws.answers, twin: laws.twin, ..none },
+            Class::Residue => Laws { residue: laws.residue, twin: laws.twin, ..none },
+            Class::WrongCount(Verb::Len) => Laws { len: laws.len, ..none },
+            Class::WrongCount(_) => Laws { count: laws.count, ..none },
+            _ => Laws::default(),
+        };
         self
     }
 
@@ -178,6 +203,21 @@ impl Failure {
     /// What the subject did, in a few words.
     pub fn summary(&self) -> String {
         match &self.detail {
+            Detail::Divergence(evidence) if self.class == Class::Counters => {
+                let op = self.case.last_op().expect("a divergence has an op");
+                match evidence.wrong().next() {
+                    Some((Change { index, expected, .. }, actual)) => {
+                        format!(
+                            "after `{op}`, counter {index} is {actual}, where the oracle has {expected}"
+                        )
+                    }
+                    None => format!(
+                        "`{op}` gives {}, where the oracle's counters give {}",
+                        evidence.actual.json(),
+                        evidence.expected.json()
+                    ),
+                }
+            }
             Detail::Divergence(evidence) => {
                 Symptom::of(&self.case, evidence).describe(evidence, self.case.setup.policy)
             }

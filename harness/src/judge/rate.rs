@@ -1,16 +1,13 @@
 //! When false positives are too many.
-//!
-//! A case's sample is the run of lookups at its end, each of a key that is not held and that the
-//! case has not asked about before. So the keys are new or removed, and none was picked for its answer.
 
 mod line;
+mod sample;
 
 pub(crate) use line::{rated_load, tolerance};
 
 use super::{Class, Detail, Failure, chance};
-use crate::spec::{Case, Effect, Holdings, KeyType, Outcome, Role, Setup, Verb, Verbs};
+use crate::spec::{Case, Contents, KeyType, Outcome, Setup, Verb};
 use crate::text::{counted, percent, thousands};
-use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 /// Fewer lookups are no sample: they may be keys that were picked because they collide.
@@ -23,6 +20,8 @@ const FALSE_ALARM: f64 = 1e-7;
 const AMPLE: f64 = 1e-15;
 /// A rate that is this many times as far over the line as a known one is not excused by it.
 const FAR_WORSE: f64 = 2.0;
+/// Counters of two bits count exactly to here.
+pub(crate) const NARROW_COUNTERS: u32 = 2;
 
 /// One measurement of the false-positive rate.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -159,48 +158,38 @@ impl Rate {
             == LEAST_SAMPLE
     }
 
-    /// The rate in the case's sample. `None` if it has none, or has ever been past its load or held a key twice.
+    /// The rate in the sample of a case that has left the `filter` in use as it is. `None` if the
+    /// case has no sample, or no rate is promised after such a history.
     pub(crate) fn of(
         case: &Case,
         outcomes: &[Outcome],
+        filter: &Contents,
         keys: KeyType,
         grows: bool,
     ) -> Option<Rate> {
-        let (mut holdings, mut asked, mut gone) =
-            (Holdings::default(), HashSet::default(), HashSet::default());
-        let (mut sample, mut changed_by) = (Vec::new(), Verbs::default());
-        for (op, &outcome) in case.ops().zip(outcomes) {
-            // After a clear it is as good as new, whatever it has been through.
-            if op.verb().row().effect == Effect::Clears {
-                gone.extend(std::mem::take(&mut holdings).keys().keys().cloned());
-            }
-            match (holdings.record(op, outcome), op.key()) {
-                (Role::Lookup, Some(key)) if holdings.copies(key) == 0 && asked.insert(key) => {
-                    sample.push((key, outcome));
-                    continue;
-                }
-                (Role::Remove, Some(key)) => _ = gone.insert(key.clone()),
-                (Role::RefusedAdd, Some(key)) => _ = asked.insert(key),
-                (Role::Optional(verb), _) => changed_by.set(verb, verb.changes_the_filter()),
-                _ => {}
-            }
-            sample.clear();
-        }
-        let most = |count: usize| count * 2 > sample.len();
-        // An integer counts as already hashed, so a filter owes its rate only to items that look it.
-        let is_fair = holdings.most_copies <= 1
-            && (grows || holdings.most_keys <= rated_load(case.setup.size))
-            && (keys == KeyType::Text
-                || most(sample.iter().filter(|(key, _)| key.looks_hashed()).count()));
+        let (past, setup) = (filter.past, case.setup);
+        // Counters that stick so low fill up under churn. That is how they are meant to work.
+        let is_clogged = past.most_before_a_remove > 1
+            && setup.laws.counts_to.is_some_and(|height| (1..=NARROW_COUNTERS).contains(&height));
+        let is_promised = past.most_copies <= 1
+            && (grows || past.most_keys <= rated_load(setup.size))
+            && filter.scale == 1
+            && !past.is_unclear
+            && !is_clogged;
+        let sample = (is_promised && Rate::is_sampled_by(case))
+            .then(|| sample::of(case, outcomes, filter))?;
+        let most = |count: usize| count * 2 > sample.lookups;
+        let after = past.verbs.without(&[Verb::Add, Verb::Remove, Verb::Build, Verb::Load]);
         let rate = Rate {
-            churned: !gone.is_empty(),
-            removed: most(sample.iter().filter(|(key, _)| gone.contains(*key)).count()),
-            after: changed_by.iter().map(|verb| verb.name().into()).collect(),
-            ..Rate::unmeasured(case.setup, holdings.load() as u64)
+            churned: past.removes > 0 || sample.removed > 0,
+            removed: most(sample.removed),
+            after: after.iter().map(|verb| verb.name().into()).collect(),
+            ..Rate::unmeasured(setup, filter.load as u64)
         };
-        let positives = sample.iter().filter(|(_, said)| *said == Outcome::Yes).count();
-        (is_fair && sample.len() >= LEAST_SAMPLE)
-            .then(|| rate.counted(positives as u64, sample.len() as u64))
+        // An integer counts as already hashed, so a filter owes its rate only to items that look it.
+        let is_fair =
+            sample.lookups >= LEAST_SAMPLE && (keys != KeyType::Integer || most(sample.hashed));
+        is_fair.then(|| rate.counted(sample.positives as u64, sample.lookups as u64))
     }
 
     /// If the rate is too high, the case with its sample cut short. Picking among the keys would bias it.

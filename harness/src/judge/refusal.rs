@@ -23,11 +23,13 @@ pub(super) fn early(
     };
     // A filter may refuse a key for its form, and owes no room to items that are not hashed.
     let keys_are_usual = match keys {
-        KeyType::Text => refused_op.keys().iter().all(|key| key.is_plain()),
+        KeyType::Text | KeyType::Bytes => refused_op.keys().iter().all(|key| key.is_plain()),
         KeyType::Integer => all.iter().filter(|key| key.looks_hashed()).count() * 2 > all.len(),
     };
     // A filter that was told to shrink may have less room than it was built with.
     let is_early = !case.uses(Verb::Compact)
+        && !case.uses(Verb::Use)
+        && !case.uses(Verb::Damage)
         && keys_are_usual
         && keys_are_new
         && holdings.most_copies <= 1

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::spec::{Op, Outcome, Part, Step, parts};
-use crate::subject::{Counters, Driver, See, Stop};
+use crate::subject::{Driver, See, Shown, Stop};
 use foldhash::HashSet;
 
 /// How often threads were run, and how often their results prove that they ran at the same time.
@@ -44,7 +44,7 @@ pub(super) fn run(driver: &mut dyn Driver, steps: &[Step], see: &mut See) -> Res
             Op::Optional(..) => refused.clear(),
             _ => {}
         }
-        _ = see(index, outcome, Counters::Unread);
+        _ = see(index, outcome, Shown::Nothing);
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ mod keys;
 mod ops;
 mod reroll;
 mod shape;
+mod size;
 
 pub(crate) use reroll::without_lookups;
 
@@ -106,7 +107,8 @@ pub(crate) fn polish(
         |this| this.shorten_lists(),
         |this| this.merge_keys(),
         |this| this.reorder(),
-        |this| this.shrink_size(),
+        |this| this.try_round_sizes(),
+        |this| this.lower_the_rate_and_capacity(),
     ];
     let share = |tenths| Effort { ops: effort.ops / 10 * tenths, ..effort };
     let search = [tidy, &[|this| this.redraw_shorter()]].concat();
@@ -114,6 +116,7 @@ pub(crate) fn polish(
     Minimiser::new(judge, shortest, share(1), sizes).run(&[
         Minimiser::plain_keys,
         Minimiser::simplify_text,
+        Minimiser::renumber_filters,
         Minimiser::reorder,
     ])
 }
@@ -122,17 +125,25 @@ pub(crate) fn polish(
 pub(crate) fn compare(a: &Case, b: &Case) -> Ordering {
     let verbs = |case| Case::ops(case).map(Op::verb);
     let keys = |case| Case::ops(case).flat_map(Op::keys);
+    let numbers = |case| {
+        Case::ops(case)
+            .filter_map(|op| if let Op::Numbered(_, number) = op { Some(*number) } else { None })
+    };
     let merged = |case: &Case| {
         case.steps.iter().map(|step| step.op.keys().len().saturating_sub(1)).sum::<usize>()
     };
     // A reader can work out where the oracle's items meet, but not where a black box's keys do.
     let unrelated_keys = |case: &Case| case.setup.seed.map(|_| case.keys().len());
-    (a.length().cmp(&b.length()))
+    // A black box's fault tells more at a size that is in use, however short its case is at another.
+    let oddness = |case: &Case| case.setup.seed.map(|_| case.setup.size.oddness());
+    (oddness(a).cmp(&oddness(b)))
+        .then_with(|| a.length().cmp(&b.length()))
         .then_with(|| merged(a).cmp(&merged(b)))
         .then_with(|| unrelated_keys(a).cmp(&unrelated_keys(b)))
         .then_with(|| a.setup.size.rank().cmp(&b.setup.size.rank()))
         .then_with(|| verbs(a).cmp(verbs(b)))
         .then_with(|| keys(a).cmp(keys(b)))
+        .then_with(|| numbers(a).cmp(numbers(b)))
         .then_with(|| a.setup.seed.cmp(&b.setup.seed))
 }
 

@@ -5,12 +5,11 @@
 
 use super::{Minimiser, Pass};
 use crate::judge::Failure;
-use crate::spec::{Case, Holdings, Key, Kind, Role, Setup, Size};
+use crate::spec::{Case, Holdings, Key, Role, Setup, Size};
 use fastrand::Rng;
 
 /// With more keys than this, a new draw is all but hopeless.
-const MOST_KEYS: usize = 64;
-const DRAWS_FOR_A_SIZE: usize = 40;
+pub(super) const MOST_KEYS: usize = 64;
 const DRAWS_FOR_FEWER_OPS: usize = 4000;
 /// How many plain numbers are tried in all, for a case's keys and for its seed.
 const LOW_NUMBERS: u64 = 2000;
@@ -19,30 +18,6 @@ impl Minimiser<'_> {
     /// Lookups are most of what a search plays, and few of them matter.
     pub(super) fn drop_lookups(&mut self) -> Pass {
         self.attempt(without_lookups(&self.best)).map(drop)
-    }
-
-    /// Runaway growth is seldom about which keys, and a large filter gets to the cap in fewer ops.
-    pub(super) fn hasten_growth(&mut self) -> Pass {
-        if self.best.class.kind() == Kind::Memory {
-            self.attempt(self.case().map_keys(|_| Some(Key::Item(0))))?;
-            if let Some(&largest) = self.sizes.last() {
-                self.attempt_shorter(resize(self.case(), largest))?;
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn shrink_size(&mut self) -> Pass {
-        let (case, mut rng) = (self.case().clone(), Rng::with_seed(self.improvements));
-        let draws = if case.keys().len() <= MOST_KEYS { DRAWS_FOR_A_SIZE } else { 0 };
-        for size in self.sizes.iter().filter(|size| size.rank() < case.setup.size.rank()) {
-            let resized = resize(&case, *size);
-            let drawn = (0..draws).map(|_| redraw(&resized, &mut rng));
-            if self.attempt(resized.clone())? || self.attempt_any(drawn)? {
-                break;
-            }
-        }
-        Ok(())
     }
 
     pub(super) fn redraw_shorter(&mut self) -> Pass {
@@ -98,7 +73,7 @@ pub(crate) fn without_lookups(Failure { case, refused, .. }: &Failure) -> Case {
     case.with_ops(kept.flatten())
 }
 
-fn resize(case: &Case, size: Size) -> Case {
+pub(super) fn resize(case: &Case, size: Size) -> Case {
     Case { setup: Setup { size, ..case.setup }, steps: case.steps.clone() }
 }
 
@@ -124,7 +99,7 @@ fn shorten(case: &Case, keys: &[Key], rng: &mut Rng) -> Case {
 }
 
 /// Draws all of the keys and the seed anew, or else some of the keys, since the rest may be lucky.
-fn redraw(case: &Case, rng: &mut Rng) -> Case {
+pub(super) fn redraw(case: &Case, rng: &mut Rng) -> Case {
     let (keys, all) = (case.keys(), rng.bool());
     let first = rng.u64(..1000);
     let drawn = keys.iter().zip(first..).filter(|_| all || rng.u8(..3) == 0);

@@ -1,6 +1,6 @@
 //! A case: how to build a filter, and the ops to run on it.
 
-use super::{Key, Oddities, Op, Outcome, Setup, Step, Verb, push_step};
+use super::{Key, Laws, Oddities, Op, Outcome, Setup, Step, Verb, push_step};
 use foldhash::{HashMap, HashSet};
 
 /// The most ops in one case. A merge counts once for each of its keys.
@@ -120,6 +120,7 @@ impl Case {
     pub fn is_black_box(&self) -> bool {
         self.setup.seed.is_some()
             || self.setup.shape().is_none()
+            || self.setup.laws != Laws::default()
             || self.steps.iter().any(|step| step.op.verb().is_optional())
     }
 

@@ -1,6 +1,6 @@
 //! What a subject says about itself.
 
-use super::{Case, Holdings, Op, Outcome, Verb, Verbs};
+use super::{Case, Holdings, Key, Op, Outcome, Setup, Verb, Verbs};
 use bloomcheck_oracle::{Family, Sizing};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -15,6 +15,9 @@ pub(crate) struct Hello {
     pub sizing: Sizing,
     #[serde(default)]
     pub keys: KeyType,
+    /// The further types that it takes. A `new` names the one that its filter will be given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_keys: Vec<KeyType>,
     #[serde(default)]
     pub family: Family,
     #[serde(default)]
@@ -23,6 +26,9 @@ pub(crate) struct Hello {
     pub duplicates: bool,
     #[serde(default = "yes")]
     pub remove_absent: bool,
+    /// Whether it may be given saved bytes that have been altered, and not only cut short.
+    #[serde(default = "yes")]
+    pub altered_files: bool,
     #[serde(default)]
     ops: Vec<Declared>,
     /// Whether it has processes that can be replaced, and whether it is a pair. It says neither itself.
@@ -55,13 +61,26 @@ fn yes() -> bool {
     true
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum KeyType {
     #[default]
     Text,
-    /// Items that count as already hashed.
+    /// Numbers below 2^64. If a subject takes nothing else, they count as already hashed.
     Integer,
+    Bytes,
+}
+
+impl KeyType {
+    pub fn takes(self, key: &Key) -> bool {
+        !matches!(
+            (self, key),
+            (KeyType::Integer, Key::Text(_)) | (KeyType::Integer | KeyType::Text, Key::Binary(_))
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +99,7 @@ impl Hello {
             name,
             sizing,
             keys: KeyType::Text,
+            other_keys: Vec::new(),
             family: Family::Deletable,
             grows: false,
             restarts: false,
@@ -87,6 +107,7 @@ impl Hello {
             wraps_saved_bytes: false,
             duplicates: true,
             remove_absent: true,
+            altered_files: true,
             ops: ops.into_iter().map(Declared::Known).collect(),
             notes: Vec::new(),
             unknown: Default::default(),
@@ -94,19 +115,24 @@ impl Hello {
     }
 
     pub fn has(&self, verb: Verb) -> bool {
-        let declares = |verb| self.ops.contains(&Declared::Known(verb));
+        let is_declared =
+            verb.row().needs.iter().all(|&op| self.ops.contains(&Declared::Known(op)));
         match (verb, self.family) {
-            (Verb::Has, _) => true,
             (Verb::Add, family) => family != Family::Static,
             (Verb::Remove, family) => family == Family::Deletable,
             (Verb::Build, family) => family == Family::Static,
             // Each would need an add afterwards, or a second build.
-            (Verb::Merge | Verb::Clear | Verb::Parallel | Verb::Join, Family::Static) => false,
-            (Verb::Restart, _) => declares(Verb::Save) && self.restarts,
+            (
+                Verb::Merge | Verb::AddMany | Verb::Clear | Verb::Parallel | Verb::Join,
+                Family::Static,
+            ) => false,
+            (_, Family::Static) if verb.takes_a_filter() => false,
+            (Verb::Merge, _) => is_declared || self.has(Verb::Union),
+            (Verb::Restart, _) => is_declared && self.restarts,
+            // In this process, a load that aborts or hangs would take the run with it.
+            (Verb::Damage, _) => is_declared && self.restarts && !self.wraps_saved_bytes,
             (Verb::Transfer, _) => self.pairing.is_some_and(|pairing| pairing.transfers),
-            (Verb::Load, _) => declares(Verb::Save),
-            (Verb::Join, _) => declares(Verb::Parallel),
-            _ => declares(verb),
+            _ => is_declared,
         }
     }
 
@@ -116,7 +142,12 @@ impl Hello {
     }
 
     pub fn takes_text(&self) -> bool {
-        self.keys == KeyType::Text
+        self.keys != KeyType::Integer
+    }
+
+    /// The type in which a filter with this setup gets its keys.
+    pub fn key_type(&self, setup: &Setup) -> KeyType {
+        setup.keys.unwrap_or(self.keys)
     }
 
     /// Why the subject cannot run this case, if it cannot.
@@ -126,16 +157,30 @@ impl Hello {
             let sizing = self.sized_by();
             return Some(format!("the subject is sized by {sizing}, and the case has {size}"));
         }
-        if let Some((index, key)) = case.first_text_key().filter(|_| !self.takes_text()) {
-            let key = key.brief();
-            return Some(format!(
-                "ops[{index}]: the subject takes integer items, and {key} is not one"
-            ));
+        let keys = self.key_type(&case.setup);
+        if keys != self.keys && !self.other_keys.contains(&keys) {
+            return Some(format!("the subject does not take {keys} keys"));
+        }
+        for (index, step) in case.steps.iter().enumerate() {
+            if let Some(key) = step.op.keys().iter().find(|key| !keys.takes(key)) {
+                let takes = if keys == KeyType::Integer { "integer items" } else { "text keys" };
+                return Some(format!(
+                    "ops[{index}]: the subject takes {takes}, and {} is not one",
+                    key.brief()
+                ));
+            }
         }
         let needed = |op: &Op| if let Op::Bulk(bulk) = op { bulk.verb } else { op.verb() };
         Some(
-            match case.steps.iter().map(|step| needed(&step.op)).find(|&verb| !self.has(verb))? {
+            match case
+                .steps
+                .iter()
+                .map(|step| needed(&step.op))
+                .chain(case.setup.laws.needs().iter().copied())
+                .find(|&verb| !self.has(verb))?
+            {
                 Verb::Restart if self.has(Verb::Save) => "a restart needs an adapter".into(),
+                Verb::Damage if self.has(Verb::Save) => "a damaged file needs an adapter".into(),
                 Verb::Transfer => "a transfer needs `--from` and `--to`".into(),
                 verb => format!("the subject has no `{}`", verb.name()),
             },

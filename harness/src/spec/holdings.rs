@@ -4,11 +4,15 @@
 //! only if it is fair whatever the results that are still on their way. Code that only follows a
 //! finished case records its ops without admitting them.
 
+mod contents;
+mod filters;
+
+pub(crate) use contents::Contents;
+
 use super::threads::Threads;
 use super::{Case, Effect, Key, Op, Outcome, Rules, Step, Takes, Verb};
 use foldhash::HashSet;
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
+use std::collections::BTreeMap;
 
 /// What an op was in its case, from the most ordinary.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,17 +40,14 @@ pub(crate) enum Admission {
     LeaveOut,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Copies {
-    held: u32,
-    adds_on_the_way: u32,
-    removes_on_the_way: u32,
-}
-
 #[derive(Default)]
 pub(crate) struct Holdings {
-    copies: IndexMap<Key, Copies, RandomState>,
-    load: usize,
+    /// The filter in use, and its number. The others that have been made are beside it.
+    filter: Contents,
+    number: u8,
+    others: BTreeMap<u8, Contents>,
+    /// An op that replaces the filter has been admitted, and has no result yet.
+    is_in_suspense: bool,
     /// Kept only under rules that let no removed key return.
     removed: HashSet<Key>,
     /// The key of the last op admitted, if that was a `has`.
@@ -76,28 +77,36 @@ impl Holdings {
 
     /// Each key that is held or on its way, once. The order depends only on the ops.
     pub fn keys(&self) -> &indexmap::map::Slice<Key, impl Sized> {
-        self.copies.as_slice()
+        self.filter.copies.as_slice()
+    }
+
+    /// The filter in use.
+    pub fn filter(&self) -> &Contents {
+        &self.filter
     }
 
     /// How many different keys are held.
     pub fn load(&self) -> usize {
-        self.load
+        self.filter.load
     }
 
     pub fn copies(&self, key: &Key) -> u32 {
-        self.copies.get(key).map_or(0, |copies| copies.held)
+        self.filter.copies_of(key)
     }
 
     /// How many copies will be held, if every add on its way is accepted.
     pub fn most_copies_of(&self, key: &Key) -> u32 {
-        self.copies
-            .get(key)
+        (self.filter.copies.get(key))
             .map_or(0, |c| (c.held + c.adds_on_the_way).saturating_sub(c.removes_on_the_way))
     }
 
     #[inline]
     pub fn admit(&mut self, step: &Step, rules: &Rules) -> Admission {
-        if self.threads.is_some() || step.op.verb().row().takes == Takes::Threads {
+        if self.is_in_suspense {
+            return Admission::Wait;
+        } else if !self.is_possible(&step.op) {
+            return Admission::LeaveOut;
+        } else if self.threads.is_some() || step.op.verb().row().takes == Takes::Threads {
             return self.admit_among_threads(&step.op, rules);
         }
         let admission = self.rule_on(step, rules);
@@ -109,19 +118,18 @@ impl Holdings {
         let effect = op.verb().row().effect;
         for key in op.keys() {
             match effect {
-                Effect::Adds => self.entry(key).adds_on_the_way += times,
+                Effect::Adds => self.filter.entry(key).adds_on_the_way += times,
                 Effect::Removes => {
                     // An absent remove frees no room for another copy.
-                    let held = self.copies.get_mut(key).filter(|copies| copies.held > 0);
+                    let held = self.filter.copies.get_mut(key).filter(|copies| copies.held > 0);
                     held.into_iter().for_each(|copies| copies.removes_on_the_way += times);
                     self.removed.extend((!rules.returns).then(|| key.clone()));
                 }
-                Effect::Clears | Effect::Keeps | Effect::Reads => {}
+                _ => {}
             }
         }
-        if effect == Effect::Clears {
-            self.clear();
-        }
+        // What comes after such an op is fair or not by its result.
+        self.is_in_suspense = matches!(effect, Effect::Clears | Effect::Replaces);
         self.has_begun = true;
         self.just_asked = if let Op::Has(key) = op { Some(key.clone()) } else { None };
         self.on_the_way += u64::from(times);
@@ -149,7 +157,7 @@ impl Holdings {
             }
             (Verb::Join, threads) => threads.take().is_some(),
             (Verb::Add | Verb::Remove | Verb::Has, Some(threads)) => {
-                threads.admit(op, self.load, is_held, rules)
+                threads.admit(op, self.filter.load, is_held, rules)
             }
             _ => return Admission::Wait,
         };
@@ -172,8 +180,9 @@ impl Holdings {
             },
             _ if rules.verbs.contains(Verb::Build) && !self.is_built => wait_or_leave_out(waiting),
             (_, None) if op.verb() == Verb::Bulk => Admission::LeaveOut,
-            (Effect::Clears, _) if waiting => Admission::Wait,
-            (Effect::Clears, _) => run(1),
+            (Effect::Clears | Effect::Replaces, _) if waiting => Admission::Wait,
+            (Effect::Replaces, _) if !self.may_replace(op, rules) => Admission::LeaveOut,
+            (Effect::Clears | Effect::Replaces, _) => run(1),
             (Effect::Keeps | Effect::Reads, _) => run(*times),
             (Effect::Adds, _) if rules.allows_any_add() => run(*times),
             (Effect::Adds, Some(key)) => match self.room_for(key, rules) {
@@ -184,7 +193,7 @@ impl Holdings {
             (Effect::Adds, None) => Admission::Part(self.part_that_fits(op, rules)),
             (Effect::Removes, _) => {
                 let key = &op.keys()[0];
-                let copies = self.copies.get(key).copied().unwrap_or_default();
+                let copies = self.filter.copies.get(key).copied().unwrap_or_default();
                 match copies.held.saturating_sub(copies.removes_on_the_way) {
                     0 if copies.adds_on_the_way > 0 => Admission::Wait,
                     // Only the filter's own "no" makes it fair to remove a key that is not held.
@@ -201,17 +210,17 @@ impl Holdings {
 
     /// How many more copies of the key are allowed, even if every add on its way is accepted.
     fn room_for(&self, key: &Key, rules: &Rules) -> u32 {
-        match self.copies.get(key) {
+        match self.filter.copies.get(key) {
             _ if self.removed.contains(key) || !rules.allows(key) => 0,
             Some(_) => rules.most_copies.saturating_sub(self.most_copies_of(key)),
-            None if self.copies.len() < rules.most_keys => rules.most_copies,
+            None if self.filter.copies.len() < rules.most_keys => rules.most_copies,
             None => 0,
         }
     }
 
     /// An op that adds a list, without the keys that the rules have no room for.
     fn part_that_fits(&self, op: &Op, rules: &Rules) -> Op {
-        let (mut taken, mut load) = (foldhash::HashMap::<Key, u32>::default(), self.load);
+        let (mut taken, mut load) = (foldhash::HashMap::<Key, u32>::default(), self.filter.load);
         let fits = |key: &Key| {
             let copies = taken.entry(key.clone()).or_default();
             let is_new = *copies == 0 && self.copies(key) == 0;
@@ -233,23 +242,21 @@ impl Holdings {
         if self.own.is_some() || op.verb() == Verb::Parallel {
             effect = self.record_among_threads(op, outcome);
         }
-        for key in op.keys() {
-            match effect {
-                Effect::Adds => self.change(key, |copies| {
-                    copies.adds_on_the_way = copies.adds_on_the_way.saturating_sub(1);
-                    copies.held += u32::from(outcome != Outcome::Refused);
-                }),
-                // Whatever the filter answers, the caller has given the key up.
-                Effect::Removes => self.change(key, |copies| {
-                    copies.removes_on_the_way = copies.removes_on_the_way.saturating_sub(1);
-                    was_held = copies.held > 0;
-                    copies.held = copies.held.saturating_sub(1);
-                }),
-                Effect::Clears | Effect::Keeps | Effect::Reads => {}
+        match effect {
+            Effect::Adds => {
+                op.keys().iter().for_each(|key| self.filter.add(key, outcome != Outcome::Refused))
             }
+            // Whatever the filter answers, the caller has given the key up.
+            Effect::Removes => was_held = self.filter.remove(&op.keys()[0]),
+            Effect::Clears => self.filter = Contents::empty(self.filter.scale),
+            Effect::Replaces => self.replace(op, outcome),
+            Effect::Keeps | Effect::Reads => {}
         }
-        if effect == Effect::Clears {
-            self.clear();
+        if effect != Effect::Reads {
+            self.filter.past.note(op.verb(), outcome);
+            self.is_in_suspense &= self.on_the_way > 0;
+            self.most_keys = self.most_keys.max(self.filter.load);
+            self.most_copies = self.most_copies.max(self.filter.past.most_copies);
         }
         match op {
             Op::Has(_) => Role::Lookup,
@@ -262,6 +269,7 @@ impl Holdings {
                 match op.verb() {
                     Verb::Build => Role::Build,
                     Verb::Join => Role::Optional(Verb::Parallel),
+                    Verb::New => Role::Optional(Verb::Use),
                     verb => Role::Optional(verb),
                 }
             }
@@ -270,6 +278,7 @@ impl Holdings {
 
     /// What the op does to the keys that its thread can count on.
     fn record_among_threads(&mut self, op: &Op, outcome: Outcome) -> Effect {
+        self.filter.past.is_unclear = true;
         let own = self.own.get_or_insert_default();
         match op {
             Op::Add(key) => own.extend((outcome != Outcome::Refused).then(|| key.clone())),
@@ -280,44 +289,18 @@ impl Holdings {
             Op::Has(_) => {}
             _ => {
                 for key in std::mem::take(own) {
-                    self.change(&key, |copies| copies.held -= 1);
+                    self.filter.change(&key, |copies| copies.held -= 1);
                     self.unjoined.push(key);
                 }
                 if op.verb() != Verb::Parallel {
                     self.own = None;
                     for key in std::mem::take(&mut self.unjoined) {
-                        self.change(&key, |copies| copies.held += 1);
+                        self.filter.change(&key, |copies| copies.held += 1);
                     }
                 }
             }
         }
         op.verb().row().effect
-    }
-
-    fn clear(&mut self) {
-        self.copies.retain(|_, copies| {
-            copies.held = 0;
-            *copies != Copies::default()
-        });
-        self.load = 0;
-    }
-
-    fn entry(&mut self, key: &Key) -> &mut Copies {
-        self.copies.entry(key.clone()).or_default()
-    }
-
-    fn change(&mut self, key: &Key, change: impl FnOnce(&mut Copies)) {
-        let index = (self.copies.get_index_of(key))
-            .unwrap_or_else(|| self.copies.insert_full(key.clone(), Copies::default()).0);
-        let copies = &mut self.copies[index];
-        self.load -= usize::from(copies.held > 0);
-        change(copies);
-        self.load += usize::from(copies.held > 0);
-        self.most_keys = self.most_keys.max(self.load);
-        self.most_copies = self.most_copies.max(copies.held);
-        if *copies == Copies::default() {
-            self.copies.swap_remove_index(index);
-        }
     }
 }
 

@@ -3,16 +3,19 @@
 use crate::text::escaped;
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::{Serialize, Serializer};
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-/// An integer item, or any other text. The text `"17"` and the item 17 are one key.
+/// An integer item, any other text, or bytes that are no text. The bytes of `"17"`, that text and
+/// the item 17 are one key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Key {
     Item(u64),
     Text(Arc<str>),
+    Binary(Arc<[u8]>),
 }
 
 /// A set of the ways in which a key can differ from a number or a short word of printable ASCII.
@@ -26,6 +29,7 @@ impl Oddities {
     const SPACE: Oddities = Oddities(1 << 2);
     const CONTROL: Oddities = Oddities(1 << 3);
     const NON_ASCII: Oddities = Oddities(1 << 4);
+    const NOT_TEXT: Oddities = Oddities(1 << 5);
 
     pub fn with(self, more: Oddities) -> Oddities {
         Oddities(self.0 | more.0)
@@ -60,13 +64,31 @@ impl Key {
     pub fn item(&self) -> Option<u64> {
         match self {
             Key::Item(item) => Some(*item),
-            Key::Text(_) => None,
+            _ => None,
         }
     }
 
+    /// As a filter of bytes gets it.
+    pub fn bytes(&self) -> Cow<'_, [u8]> {
+        match self {
+            Key::Item(item) => item.to_string().into_bytes().into(),
+            Key::Text(text) => text.as_bytes().into(),
+            Key::Binary(bytes) => Cow::Borrowed(bytes),
+        }
+    }
+
+    pub fn from_hex(hex: &str) -> Result<Key, String> {
+        let bytes = hex::decode(hex).map_err(|cause| format!("the key is not hex: {cause}"))?;
+        Ok(Key::from(&bytes[..]))
+    }
+
     pub fn oddities(&self) -> Oddities {
-        let Key::Text(text) = self else { return Oddities::NONE };
-        let of_length = match text.len() {
+        let (bytes, of_type) = match self {
+            Key::Item(_) => return Oddities::NONE,
+            Key::Text(text) => (text.as_bytes(), Oddities::NONE),
+            Key::Binary(bytes) => (&bytes[..], Oddities::NOT_TEXT),
+        };
+        let of_length = match bytes.len() {
             0 => Oddities::EMPTY,
             1..=PLAIN_BYTES => Oddities::NONE,
             _ => Oddities::LONG,
@@ -77,7 +99,7 @@ impl Key {
             0x80.. => Oddities::NON_ASCII,
             _ => Oddities::CONTROL,
         };
-        text.bytes().map(of_byte).fold(of_length, Oddities::with)
+        bytes.iter().copied().map(of_byte).fold(of_length.with(of_type), Oddities::with)
     }
 
     /// Whether it is like most keys in use: a number, or a short word of printable ASCII.
@@ -94,6 +116,12 @@ impl Key {
     pub fn brief(&self) -> String {
         match self {
             Key::Item(item) => item.to_string(),
+            Key::Binary(bytes) if bytes.len() <= 2 * PLAIN_BYTES => {
+                format!("b\"{}\"", bytes.escape_ascii())
+            }
+            Key::Binary(bytes) => {
+                format!("b\"{}\"... ({} bytes)", bytes[..PLAIN_BYTES].escape_ascii(), bytes.len())
+            }
             Key::Text(text) => match text.char_indices().nth(40) {
                 None => format!("\"{}\"", escaped(text)),
                 // Keys that are alike most often differ at the end.
@@ -114,9 +142,10 @@ impl Ord for Key {
     fn cmp(&self, other: &Key) -> Ordering {
         match (self, other) {
             (Key::Item(a), Key::Item(b)) => a.cmp(b),
-            (Key::Item(_), Key::Text(_)) => Ordering::Less,
-            (Key::Text(_), Key::Item(_)) => Ordering::Greater,
-            (Key::Text(a), Key::Text(b)) => {
+            (Key::Item(_), _) => Ordering::Less,
+            (_, Key::Item(_)) => Ordering::Greater,
+            _ => {
+                let (a, b) = (self.bytes(), other.bytes());
                 let oddness = |key: &Key| key.oddities().0.count_ones();
                 (oddness(self), a.len(), a).cmp(&(oddness(other), b.len(), b))
             }
@@ -137,6 +166,7 @@ impl Hash for Key {
         match self {
             Key::Item(item) => item.hash(state),
             Key::Text(text) => text.hash(state),
+            Key::Binary(bytes) => bytes.hash(state),
         }
     }
 }
@@ -152,12 +182,19 @@ impl From<&str> for Key {
     }
 }
 
-/// The key as an adapter receives it.
+impl From<&[u8]> for Key {
+    fn from(bytes: &[u8]) -> Key {
+        str::from_utf8(bytes).map_or_else(|_| Key::Binary(bytes.into()), Key::from)
+    }
+}
+
+/// The key as a filter of text or of integers receives it.
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Key::Item(item) => item.fmt(f),
             Key::Text(text) => text.fmt(f),
+            Key::Binary(bytes) => bytes.escape_ascii().fmt(f),
         }
     }
 }
@@ -166,6 +203,7 @@ impl Serialize for Key {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match self {
             Key::Item(item @ ..=MAX_JSON_INTEGER) => out.serialize_u64(*item),
+            Key::Binary(bytes) => Hex { hex: hex::encode(bytes) }.serialize(out),
             _ => out.collect_str(self),
         }
     }
@@ -177,13 +215,20 @@ impl<'de> Deserialize<'de> for Key {
     }
 }
 
+/// How a file holds bytes that are no text.
+#[derive(Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Hex {
+    hex: String,
+}
+
 struct KeyVisitor;
 
-impl Visitor<'_> for KeyVisitor {
+impl<'de> Visitor<'de> for KeyVisitor {
     type Value = Key;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an item (a whole number from 0 to 2^64 - 1) or a string")
+        f.write_str("an item (a whole number from 0 to 2^64 - 1), a string, or {\"hex\": BYTES}")
     }
 
     fn visit_u64<E>(self, item: u64) -> Result<Key, E> {
@@ -200,6 +245,11 @@ impl Visitor<'_> for KeyVisitor {
         Err(E::custom(format!(
             "item {item:?} is not a whole number from 0 to 2^64 - 1, written in digits"
         )))
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Key, A::Error> {
+        let Hex { hex } = Hex::deserialize(de::value::MapAccessDeserializer::new(fields))?;
+        Key::from_hex(&hex).map_err(de::Error::custom)
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Key, E> {

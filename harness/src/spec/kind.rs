@@ -3,32 +3,38 @@
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// What went wrong.
+/// What went wrong, from the most harmful.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Kind {
-    /// A result or a counter differs from the oracle's, or from the other filter's.
-    Divergence,
     /// A held key is reported absent, though only held keys were removed.
     LostKey,
     /// Removing a key that the filter itself reports absent loses a held key.
     AbsentRemove,
-    /// The false-positive rate is far above the one asked for.
-    FalsePositives,
     /// An error, a panic or an exit.
     Crash,
     /// No answer in time.
     Hang,
     /// Memory past the cap.
     Memory,
-    /// Given distinct keys, it refuses one while it holds under half of its capacity.
-    EarlyRefusal,
     /// It refuses bytes that were saved for it.
     LoadRefused,
+    /// The false-positive rate is over the line.
+    FalsePositives,
+    /// Given distinct keys, it refuses one while it holds under half of its capacity.
+    EarlyRefusal,
+    /// A result or a counter differs from the oracle's, or from the other filter's.
+    Divergence,
+    /// The remove of a held key says absent, or an op changes an answer that it should leave alone.
+    WrongAnswer,
+    /// A clear or a remove leaves a trace that the filter's design does not explain.
+    Residue,
+    /// `len` or `count` contradicts the keys that are held.
+    WrongCount,
 }
 
-/// Why a key was lost.
+/// Why a key was lost, or what another fault needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -43,7 +49,7 @@ pub enum Cause {
     Add,
     /// Serialising the filter and reading it back.
     Reload,
-    /// Merging in another filter.
+    /// A union with another filter.
     Merge,
     /// The filter's shrink or compaction.
     Compact,
@@ -59,6 +65,16 @@ pub enum Cause {
     Transfer,
     /// The same ops lose nothing on one thread.
     Race,
+    /// Keeping only the keys that another filter holds too.
+    Intersect,
+    /// Copying a filter, or going on with the copy or the original.
+    Copy,
+    /// The bulk add. Plain adds of the same keys do no harm.
+    AddMany,
+    /// Making or using another filter.
+    OtherFilter,
+    /// Loading a file that was cut short or altered.
+    DamagedFile,
 }
 
 /// As it is written in JSON, such as `lost-key`.

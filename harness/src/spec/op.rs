@@ -1,14 +1,29 @@
 //! An op with its keys, and how it is written.
 
-use super::{Bulk, Key, MAX_OPS, MAX_THREADS, Snapshot, Takes, Verb};
-use serde::Deserialize;
+use super::{Bulk, Damage, Key, MAX_OPS, MAX_THREADS, Snapshot, Takes, Verb};
 use serde::de::{Deserializer, Error, IgnoredAny, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use std::fmt;
 use std::sync::Arc;
 
 /// The keys of a list that a message shows.
 const KEYS_SHOWN: usize = 6;
+/// The last number of a filter. No case uses it, so that a merge can be sent as a union with it.
+pub(crate) const SPARE_FILTER: u8 = u8::MAX;
+/// A `new` in a case is for a filter of up to this many times the case's size.
+const MOST_SCALE: u8 = 16;
+
+/// How keys are written in JSON.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Spelling {
+    /// An item is a number.
+    Numbers,
+    /// An item is a string of digits.
+    Text,
+    /// Every key is the hex of its bytes.
+    Hex,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
@@ -17,6 +32,9 @@ pub(crate) enum Op {
     Has(Key),
     /// With as many keys as its verb takes.
     Optional(Verb, Arc<[Key]>),
+    /// With the number of a filter, or for `new` its scale.
+    Numbered(Verb, u8),
+    Damage(Damage),
     Load(Arc<Snapshot>),
     Bulk(Arc<Bulk>),
 }
@@ -52,7 +70,8 @@ impl Op {
             Op::Add(_) => Verb::Add,
             Op::Remove(_) => Verb::Remove,
             Op::Has(_) => Verb::Has,
-            Op::Optional(verb, _) => *verb,
+            Op::Optional(verb, _) | Op::Numbered(verb, _) => *verb,
+            Op::Damage(_) => Verb::Damage,
             Op::Load(_) => Verb::Load,
             Op::Bulk(_) => Verb::Bulk,
         }
@@ -71,7 +90,7 @@ impl Op {
             Op::Add(key) | Op::Remove(key) | Op::Has(key) => std::slice::from_ref(key),
             Op::Optional(_, keys) => keys,
             Op::Load(snapshot) => &snapshot.keys,
-            Op::Bulk(_) => &[],
+            Op::Bulk(_) | Op::Numbered(..) | Op::Damage(_) => &[],
         }
     }
 
@@ -83,20 +102,22 @@ impl Op {
     pub fn map_keys(&self, mut rename: impl FnMut(&Key) -> Option<Key>) -> Option<Op> {
         Some(match (self.verb().row().takes, self) {
             (Takes::Key, _) => Op::new(self.verb(), &[rename(&self.keys()[0])?]),
+            (Takes::Keys, _) => {
+                Op::Optional(self.verb(), self.keys().iter().filter_map(rename).collect())
+            }
             // Saved bytes hold the keys that they hold, by the names that they had.
-            (_, Op::Load(_) | Op::Bulk(_)) => self.clone(),
-            _ => Op::Optional(self.verb(), self.keys().iter().filter_map(rename).collect()),
+            _ => self.clone(),
         })
     }
 
     /// Reads what follows the op's name in a JSON array.
     pub fn read<'de, A: SeqAccess<'de>>(name: &str, rest: &mut A) -> Result<Op, A::Error> {
-        let verb =
-            name.parse::<Verb>().ok().filter(|&verb| verb != Verb::Join).ok_or_else(|| {
-                let written = Verb::ALL.iter().filter(|&&verb| verb != Verb::Join);
-                let names: Vec<_> = written.map(|verb| verb.name()).collect();
-                A::Error::custom(format!("unknown op {name:?}; the ops are {}", names.join(", ")))
-            })?;
+        let is_written = |verb: &Verb| !matches!(verb, Verb::Join | Verb::Coverage);
+        let verb = name.parse::<Verb>().ok().filter(is_written).ok_or_else(|| {
+            let written = Verb::ALL.iter().copied().filter(is_written);
+            let names: Vec<_> = written.map(|verb| verb.name()).collect();
+            A::Error::custom(format!("unknown op {name:?}; the ops are {}", names.join(", ")))
+        })?;
         let missing = || A::Error::custom(format!("`{}` lacks its key", verb.name()));
         Ok(match verb.row().takes {
             Takes::Nothing => Op::new(verb, &[]),
@@ -110,14 +131,45 @@ impl Op {
                 Op::load(bytes, rest.next_element()?.unwrap_or_default())
             }
             Takes::Range => Op::Bulk(Bulk::read(rest)?.into()),
-            Takes::Threads => return Err(A::Error::custom("threads cannot begin here")),
+            Takes::Number => Op::Numbered(
+                verb,
+                rest.next_element()?
+                    .ok_or_else(|| A::Error::custom(format!("`{name}` lacks its number")))?,
+            ),
+            Takes::Damage => match (rest.next_element()?, rest.next_element()?) {
+                (Some(harm), Some(at)) => Op::Damage(Damage { harm, at }),
+                _ => {
+                    return Err(A::Error::custom(
+                        "`damage` takes cut, invert or zero, and an offset",
+                    ));
+                }
+            },
+            Takes::Threads | Takes::NoCase => {
+                return Err(A::Error::custom("threads cannot begin here"));
+            }
         })
     }
 
-    /// The op as JSON, with keys as strings if asked.
-    pub fn to_json(&self, as_text: bool) -> Vec<Value> {
+    /// Why a case cannot have this op, though the protocol can.
+    fn objection(&self) -> Option<String> {
+        match *self {
+            Op::Numbered(Verb::New, scale) => (!(1..=MOST_SCALE).contains(&scale)).then(|| {
+                format!("`new` takes a multiple of the case's size, from 1 to {MOST_SCALE}")
+            }),
+            Op::Numbered(_, SPARE_FILTER) => {
+                Some(format!("a case numbers its filters below {SPARE_FILTER}"))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn to_json(&self, spelling: Spelling) -> Vec<Value> {
         let json = |key: &Key| -> Value {
-            if as_text { key.to_string().into() } else { serde_json::json!(key) }
+            match (spelling, key) {
+                (Spelling::Hex, _) => hex::encode(key.bytes()).into(),
+                (Spelling::Text, Key::Item(item)) => item.to_string().into(),
+                _ => serde_json::json!(key),
+            }
         };
         let list = || -> Value { self.keys().iter().map(json).collect() };
         let arguments = match (self, self.verb().row().takes) {
@@ -125,6 +177,8 @@ impl Op {
             (Op::Bulk(bulk), _) => {
                 vec![bulk.verb.name().into(), bulk.first.into(), bulk.count.into()]
             }
+            (Op::Numbered(_, number), _) => vec![(*number).into()],
+            (Op::Damage(Damage { harm, at }), _) => vec![<&str>::from(harm).into(), (*at).into()],
             (_, Takes::Keys) => vec![list()],
             _ => self.keys().iter().map(json).collect(),
         };
@@ -137,8 +191,17 @@ impl fmt::Display for Op {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let shown: Vec<_> = self.keys().iter().take(KEYS_SHOWN).map(Key::brief).collect();
         let (verb, keys) = (self.verb().name(), shown.join(", "));
-        if let Op::Bulk(bulk) = self {
-            return bulk.fmt(f);
+        match self {
+            Op::Bulk(bulk) => return bulk.fmt(f),
+            Op::Numbered(Verb::New, 1) => return f.write_str(verb),
+            Op::Numbered(Verb::New, scale) => return write!(f, "{verb}, {scale} times as large"),
+            Op::Numbered(Verb::Use, number) => return write!(f, "{verb} filter {number}"),
+            Op::Numbered(Verb::Copy, number) => return write!(f, "{verb} of filter {number}"),
+            Op::Numbered(_, number) => return write!(f, "{verb} with filter {number}"),
+            Op::Damage(Damage { harm, at }) => {
+                return write!(f, "{verb}: save, {} at byte {at}, load", <&str>::from(harm));
+            }
+            _ => {}
         }
         match (self.verb().row().takes, self.keys().len() - shown.len()) {
             (Takes::Nothing | Takes::Threads, _) => write!(f, "{verb}"),
@@ -192,6 +255,21 @@ impl<'de> Deserialize<'de> for Written {
     }
 }
 
+/// As a case file writes it.
+impl Serialize for Step {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.to_json(Spelling::Text).serialize(out)
+    }
+}
+
+impl Step {
+    pub fn to_json(&self, spelling: Spelling) -> Vec<Value> {
+        let mut parts = self.op.to_json(spelling);
+        parts.extend((self.times > 1).then(|| self.times.into()));
+        parts
+    }
+}
+
 impl<'de> Deserialize<'de> for Step {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Step, D::Error> {
         match Written::deserialize(input)? {
@@ -217,6 +295,9 @@ impl<'de> Visitor<'de> for StepVisitor {
             return Written::threads(&mut parts).map(Written::Parallel);
         }
         let op = Op::read(&name, &mut parts)?;
+        if let Some(objection) = op.objection() {
+            return Err(A::Error::custom(objection));
+        }
         let count: Value = parts.next_element()?.unwrap_or(1.into());
         let Some(times @ 1..=MAX_OPS) = count.as_u64() else {
             return Err(A::Error::custom(format!(

@@ -6,6 +6,8 @@ use foldhash::HashSet;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rules {
     pub verbs: Verbs,
+    /// The subject takes only integers, which count as already hashed.
+    pub items_are_hashed: bool,
     pub absent_removes: bool,
     /// No key may have one of these.
     pub barred_oddities: Oddities,
@@ -34,6 +36,7 @@ impl Rules {
     pub fn of(hello: &Hello) -> Rules {
         Rules {
             verbs: hello.verbs(),
+            items_are_hashed: !hello.takes_text(),
             absent_removes: hello.remove_absent && hello.has(Verb::Remove),
             barred_oddities: Oddities::NONE,
             returns: true,
@@ -46,10 +49,16 @@ impl Rules {
     pub fn without(mut self, features: &[Feature], capacity: usize) -> Rules {
         for feature in features {
             match *feature {
-                // A restart is a save too.
-                Feature::Uses(Verb::Save) => [Verb::Save, Verb::Restart]
-                    .into_iter()
-                    .for_each(|verb| self.verbs.set(verb, false)),
+                // A merge is a union with a new filter, and a restart is a save.
+                Feature::Uses(Verb::Merge | Verb::Union) => {
+                    self.verbs = self.verbs.without(&[Verb::Merge, Verb::Union])
+                }
+                Feature::Uses(Verb::Save) => {
+                    self.verbs = self.verbs.without(&[Verb::Save, Verb::Restart, Verb::Damage])
+                }
+                Feature::Uses(Verb::Use | Verb::New) => {
+                    self.verbs = self.verbs.iter().filter(|verb| !verb.takes_a_filter()).collect();
+                }
                 Feature::Uses(verb) => self.verbs.set(verb, false),
                 Feature::AbsentRemove => self.absent_removes = false,
                 Feature::OddKey(more) => self.barred_oddities = self.barred_oddities.with(more),
@@ -93,8 +102,11 @@ impl Feature {
         // A refused add shows that the filter was as full as it gets.
         let load = if refused.is_empty() { holdings.most_keys } else { usize::MAX };
         let capacity = case.setup.size.capacity();
-        let optional =
-            Verb::ALL.iter().rev().filter(|verb| verb.fits_anywhere() || **verb == Verb::Parallel);
+        let optional = Verb::ALL.iter().rev().filter(|verb| {
+            verb.fits_anywhere()
+                || verb.row().effect == Effect::Replaces
+                || **verb == Verb::Parallel
+        });
         let features = optional.map(|&verb| (case.uses(verb), Feature::Uses(verb))).chain([
             (absent_remove, Feature::AbsentRemove),
             (case.oddities() != Oddities::NONE, Feature::OddKey(case.oddities())),

@@ -1,6 +1,6 @@
 //! How a case's filter is built.
 
-use super::{Laws, MAX_BULK};
+use super::{KeyType, Laws, MAX_BULK};
 use bloomcheck_oracle::{Overflow, Params, Policy, Removal, Repeats, Sizing};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -8,6 +8,13 @@ use std::fmt;
 pub(crate) const MAX_M: usize = 1 << 26;
 pub(crate) const MAX_K: usize = 256;
 pub(crate) const MAX_CAPACITY: usize = 1 << 26;
+/// Most filters in use have one of these rates, and at least this many keys or counters.
+pub(crate) const USUAL_RATES: [f64; 3] = [0.1, 0.01, 0.001];
+const LEAST_USUAL_CAPACITY: usize = 4;
+const LEAST_USUAL_M: usize = 16;
+/// A library may well stop short of more keys than this, or more probes.
+const MOST_USUAL_CAPACITY: usize = 60_000;
+const MOST_USUAL_K: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Size {
@@ -23,6 +30,8 @@ pub(crate) struct Setup {
     pub policy: Policy,
     /// Only the case of a filter with its own hashing has one.
     pub seed: Option<u32>,
+    /// The type of its keys, if the subject takes several and this is not its first.
+    pub keys: Option<KeyType>,
     pub laws: Laws,
 }
 
@@ -41,6 +50,8 @@ pub(crate) struct SetupFields {
     pub rate: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keys: Option<KeyType>,
 }
 
 impl Size {
@@ -101,7 +112,39 @@ impl Size {
         if let Size::Rate { rate, .. } = self { Some(rate) } else { None }
     }
 
-    /// Orders sizes from the simplest. Shapes go by `m + k`, so that few come before any one.
+    /// The same, or for a shape the rate that it has at its capacity.
+    pub fn nominal_rate(self) -> Option<f64> {
+        if let Size::Shape { k, .. } = self { Some(0.5_f64.powi(k as i32)) } else { self.rate() }
+    }
+
+    /// 0 for a size that is like those in use, 1 for a round one at an extreme, and 2 for any other.
+    /// A black box's finding is the more telling the lower this is.
+    pub fn oddness(self) -> u8 {
+        let is_round = |rate: f64| {
+            format!("{rate:.0e}").parse() == Ok(rate)
+                && (rate >= 0.5 || format!("{rate:e}").starts_with('1'))
+        };
+        match self {
+            Size::Shape { m, .. } => (m < LEAST_USUAL_M).into(),
+            Size::Rate { rate, .. } if !USUAL_RATES.contains(&rate) => {
+                1 + u8::from(!is_round(rate))
+            }
+            _ => (self.capacity() < LEAST_USUAL_CAPACITY).into(),
+        }
+    }
+
+    pub fn is_large(self) -> bool {
+        self.capacity() > MOST_USUAL_CAPACITY
+    }
+
+    /// Whether any library can be expected to take it.
+    pub fn is_usual(self) -> bool {
+        self.oddness() == 0
+            && !self.is_large()
+            && !matches!(self, Size::Shape { k, .. } if k > MOST_USUAL_K)
+    }
+
+    /// Orders sizes from the smallest. Shapes go by `m + k`, so that few come before any one.
     pub fn rank(self) -> (usize, usize) {
         match self {
             Size::Shape { m, k } => (m + k, m),
@@ -123,15 +166,30 @@ impl fmt::Display for Size {
 
 impl Setup {
     pub fn of_shape(m: usize, k: usize, policy: Policy) -> Setup {
-        Setup { size: Size::Shape { m, k }, policy, seed: None, laws: Laws::default() }
+        Setup { size: Size::Shape { m, k }, policy, seed: None, keys: None, laws: Laws::default() }
     }
 
     pub fn black_box(size: Size, seed: u32) -> Setup {
-        Setup { size, policy: Policy::CONTRACT, seed: Some(seed), laws: Laws::default() }
+        Setup {
+            size,
+            policy: Policy::CONTRACT,
+            seed: Some(seed),
+            keys: None,
+            laws: Laws::default(),
+        }
     }
 
     pub fn under(self, laws: Laws) -> Setup {
         Setup { laws, ..self }
+    }
+
+    /// For another filter of the same case. One of another size has another seed too.
+    pub fn scaled(self, scale: u8) -> Setup {
+        let size = match self.size {
+            Size::Shape { m, k } => Size::Shape { m: MAX_M.min(m * usize::from(scale)), k },
+            size => size.with_capacity(size.capacity() * usize::from(scale)),
+        };
+        Setup { size, seed: self.seed.map(|seed| seed.wrapping_add(u32::from(scale) - 1)), ..self }
     }
 
     /// `(m, k)`, if it is sized that way.
@@ -154,7 +212,7 @@ impl Setup {
 }
 
 /// Every policy with counters of this width, the contract's rules first.
-pub(crate) fn policies_of_width(bits: u32) -> impl Iterator<Item = Policy> {
+fn policies_of_width(bits: u32) -> impl Iterator<Item = Policy> {
     let overflows = [Overflow::Sticky, Overflow::Decrement, Overflow::Wrap].into_iter();
     overflows.flat_map(move |overflow| {
         [Repeats::Once, Repeats::Each].into_iter().flat_map(move |repeats| {
@@ -174,7 +232,8 @@ pub(crate) fn policies() -> impl Iterator<Item = Policy> {
 impl From<Setup> for SetupFields {
     fn from(setup: Setup) -> SetupFields {
         let policy = (setup.policy != Policy::CONTRACT).then_some(setup.policy);
-        let rest = SetupFields { policy, seed: setup.seed, ..SetupFields::default() };
+        let rest =
+            SetupFields { policy, seed: setup.seed, keys: setup.keys, ..SetupFields::default() };
         match setup.size {
             Size::Shape { m, k } => SetupFields { m: Some(m), k: Some(k), ..rest },
             Size::Capacity { capacity } => SetupFields { capacity: Some(capacity), ..rest },
@@ -208,6 +267,7 @@ impl TryFrom<SetupFields> for Setup {
             size: size.checked_for_bulk()?,
             policy: fields.policy.unwrap_or_default(),
             seed: fields.seed,
+            keys: fields.keys,
             laws: Laws::default(),
         })
     }

@@ -1,13 +1,10 @@
 //! The table of ops. Parsing, the protocol, fair use, generation and diagnosis all read it.
 
-use super::Cause;
-use serde::de::{Deserializer, Error};
-use serde::{Deserialize, Serialize, Serializer};
-use serde_json::Value;
+use super::{Cause, Outcome};
+use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-/// An op without its keys. Earlier is simpler, to the minimiser. A new one goes last, since a
-/// fuzzer's saved inputs name them by number.
+/// An op without its keys. Earlier is simpler and more ordinary, to the minimiser and the diagnosis.
 #[derive(
     Clone,
     Copy,
@@ -23,8 +20,8 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
     IntoStaticStr,
     VariantArray,
 )]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub(crate) enum Verb {
     Add,
     Remove,
@@ -38,6 +35,8 @@ pub(crate) enum Verb {
     Clear,
     Build,
     Bytes,
+    Count,
+    AddMany,
     /// Saves the filter, and loads it into a new one in the same process.
     Save,
     /// The same, into another process.
@@ -46,10 +45,22 @@ pub(crate) enum Verb {
     Transfer,
     /// Begins from bytes that were saved earlier.
     Load,
+    /// Later ops go to the filter with this number.
+    Use,
+    /// Replaces the filter in use with an empty one, whose size is this many times the case's.
+    New,
+    /// These three take the number of another filter.
+    Copy,
+    Union,
+    Intersect,
+    /// Saves the filter, damages the bytes, and loads them.
+    Damage,
     /// Each of these begins a thread, and `Join` waits for them all. A file nests their ops instead.
     Parallel,
     Join,
     Bulk,
+    /// Which of the library's lines have run. It is never part of a case.
+    Coverage,
 }
 
 pub(crate) struct Row {
@@ -58,6 +69,8 @@ pub(crate) struct Row {
     pub effect: Effect,
     /// What a loss is put down to, if it does not happen without this op.
     pub cause: Cause,
+    /// The ops that a hello must declare for the subject to be sent this one.
+    pub needs: &'static [Verb],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,17 +78,21 @@ pub(crate) enum Takes {
     Nothing,
     Key,
     Keys,
+    Number,
+    /// How to damage a file, and where.
+    Damage,
     /// Saved bytes, and the keys that they hold.
     Snapshot,
     Threads,
     /// Keys by their numbers.
     Range,
+    /// It is no op of a case.
+    NoCase,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Gives {
     OneOf(&'static [Outcome]),
-    /// In a case, the op is run only to see that it answers.
     Number,
     Numbers,
 }
@@ -89,6 +106,8 @@ pub(crate) enum Effect {
     /// They stay, though the filter may rebuild itself.
     Keeps,
     Reads,
+    /// It changes the filter in use, or all that it holds. The next op waits for its result.
+    Replaces,
 }
 
 impl Verb {
@@ -97,29 +116,40 @@ impl Verb {
     #[rustfmt::skip]
     #[inline(always)]
     pub const fn row(self) -> Row {
-        use {Effect::*, Gives::*, Outcome::*, Takes::*};
-        let (takes, gives, effect, cause) = match self {
-            Verb::Add       => (Key,     OneOf(&[Added, Refused]),          Adds,    Cause::Add),
-            Verb::Remove    => (Key,     OneOf(&[Removed, Absent, Unsaid]), Removes, Cause::Unknown),
-            Verb::Has       => (Key,     OneOf(&[Yes, No]),                 Reads,   Cause::Unknown),
-            Verb::Reload    => (Nothing, OneOf(&[Done]),                    Keeps,   Cause::Reload),
-            Verb::Compact   => (Nothing, OneOf(&[Done]),                    Keeps,   Cause::Compact),
-            Verb::Merge     => (Keys,    OneOf(&[Done, Refused]),           Adds,    Cause::Merge),
-            Verb::Len       => (Nothing, Number,                            Reads,   Cause::Unknown),
-            Verb::Counters  => (Nothing, Numbers,                           Reads,   Cause::Unknown),
-            Verb::Positions => (Key,     Numbers,                           Reads,   Cause::Unknown),
-            Verb::Clear     => (Nothing, OneOf(&[Done]),                    Clears,  Cause::Clear),
-            Verb::Build     => (Keys,    OneOf(&[Done, Refused]),           Adds,    Cause::Build),
-            Verb::Bytes     => (Nothing, Number,                            Reads,   Cause::Unknown),
-            Verb::Save      => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Reload),
-            Verb::Restart   => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Restart),
-            Verb::Transfer  => (Nothing, OneOf(&[Done, Refused]),           Keeps,   Cause::Transfer),
-            Verb::Load      => (Snapshot, OneOf(&[Done, Refused]),          Adds,    Cause::Transfer),
-            Verb::Parallel  => (Threads, OneOf(&[Done]),                    Reads,   Cause::Race),
-            Verb::Join      => (Threads, OneOf(&[Done]),                    Reads,   Cause::Race),
-            Verb::Bulk      => (Range,   Numbers,                           Reads,   Cause::Unknown),
+        use {Effect::*, Gives::OneOf, Outcome::*, Verb as V};
+        const DONE: Gives = OneOf(&[Done]);
+        const MAY_REFUSE: Gives = OneOf(&[Done, Refused]);
+        let (takes, gives, effect, cause, needs): (_, _, _, _, &[Verb]) = match self {
+            V::Add       => (Takes::Key,      OneOf(&[Added, Refused]), Adds,  Cause::Add,         &[]),
+            V::Remove    => (Takes::Key,      OneOf(&[Removed, Absent, Unsaid]), Removes, Cause::Unknown, &[]),
+            V::Has       => (Takes::Key,      OneOf(&[Yes, No]), Reads,    Cause::Unknown,     &[]),
+            V::Reload    => (Takes::Nothing,  DONE,              Keeps,    Cause::Reload,      &[V::Reload]),
+            V::Compact   => (Takes::Nothing,  DONE,              Keeps,    Cause::Compact,     &[V::Compact]),
+            V::Merge     => (Takes::Keys,     MAY_REFUSE,        Adds,     Cause::Merge,       &[V::Merge]),
+            V::Len       => (Takes::Nothing,  Gives::Number,     Reads,    Cause::Unknown,     &[V::Len]),
+            V::Counters  => (Takes::Nothing,  Gives::Numbers,    Reads,    Cause::Unknown,     &[V::Counters]),
+            V::Positions => (Takes::Key,      Gives::Numbers,    Reads,    Cause::Unknown,     &[V::Positions]),
+            V::Clear     => (Takes::Nothing,  DONE,              Clears,   Cause::Clear,       &[V::Clear]),
+            V::Build     => (Takes::Keys,     MAY_REFUSE,        Adds,     Cause::Build,       &[]),
+            V::Bytes     => (Takes::Nothing,  Gives::Number,     Reads,    Cause::Unknown,     &[V::Bytes]),
+            V::Count     => (Takes::Key,      Gives::Number,     Reads,    Cause::Unknown,     &[V::Count]),
+            V::AddMany   => (Takes::Keys,     MAY_REFUSE,        Adds,     Cause::AddMany,     &[V::AddMany]),
+            V::Save      => (Takes::Nothing,  MAY_REFUSE,        Keeps,    Cause::Reload,      &[V::Save]),
+            V::Restart   => (Takes::Nothing,  MAY_REFUSE,        Keeps,    Cause::Restart,     &[V::Save]),
+            V::Transfer  => (Takes::Nothing,  MAY_REFUSE,        Keeps,    Cause::Transfer,    &[]),
+            V::Load      => (Takes::Snapshot, MAY_REFUSE,        Adds,     Cause::Transfer,    &[V::Save]),
+            V::Use       => (Takes::Number,   DONE,              Replaces, Cause::OtherFilter, &[V::Use]),
+            V::New       => (Takes::Number,   MAY_REFUSE,        Replaces, Cause::OtherFilter, &[V::Use]),
+            V::Copy      => (Takes::Number,   DONE,              Replaces, Cause::Copy,        &[V::Use, V::Copy]),
+            V::Union     => (Takes::Number,   MAY_REFUSE,        Replaces, Cause::Merge,       &[V::Use, V::Union]),
+            V::Intersect => (Takes::Number,   MAY_REFUSE,        Replaces, Cause::Intersect,   &[V::Use, V::Intersect]),
+            V::Damage    => (Takes::Damage,   MAY_REFUSE,        Replaces, Cause::DamagedFile, &[V::Save]),
+            V::Parallel  => (Takes::Threads,  DONE,              Reads,    Cause::Race,        &[V::Parallel]),
+            V::Join      => (Takes::Threads,  DONE,              Reads,    Cause::Race,        &[V::Parallel]),
+            V::Bulk      => (Takes::Range,    Gives::Numbers,    Reads,    Cause::Unknown,     &[V::Bulk]),
+            V::Coverage  => (Takes::NoCase,   Gives::Numbers,    Reads,    Cause::Unknown,     &[V::Coverage]),
         };
-        Row { takes, gives, effect, cause }
+        Row { takes, gives, effect, cause, needs }
     }
 
     pub fn name(self) -> &'static str {
@@ -146,14 +176,20 @@ impl Verb {
         self.fits_anywhere() && self.row().effect != Effect::Reads
     }
 
-    /// Whether a filter reads saved bytes in it.
+    /// Whether it is about several filters at once.
+    pub fn takes_a_filter(self) -> bool {
+        self.row().takes == Takes::Number
+    }
+
+    /// Whether a filter reads saved bytes in it, which it must accept.
     pub fn loads(self) -> bool {
         (Verb::Save..=Verb::Load).contains(&self)
     }
 }
 
 /// A set of verbs.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<Verb>", into = "Vec<Verb>")]
 pub(crate) struct Verbs(u32);
 
 impl Verbs {
@@ -163,6 +199,22 @@ impl Verbs {
 
     pub fn set(&mut self, verb: Verb, is_in: bool) {
         self.0 = self.0 & !(1 << verb as u32) | u32::from(is_in) << verb as u32;
+    }
+
+    pub fn with(self, more: Verbs) -> Verbs {
+        Verbs(self.0 | more.0)
+    }
+
+    pub fn without(self, verbs: &[Verb]) -> Verbs {
+        Verbs(self.0 & !Verbs::from_iter(verbs.iter().copied()).0)
+    }
+
+    pub fn includes(self, other: Verbs) -> bool {
+        self.with(other) == self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0 == 0
     }
 
     pub fn iter(self) -> impl Iterator<Item = Verb> + Clone {
@@ -176,72 +228,14 @@ impl FromIterator<Verb> for Verbs {
     }
 }
 
-/// What a filter answered to one op.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]
-pub(crate) enum Outcome {
-    Added,
-    Refused,
-    Removed,
-    Absent,
-    /// A remove, on a filter that does not say what came of it.
-    Unsaid,
-    Yes,
-    No,
-    /// An optional op went through.
-    Done,
-    /// A thread left out a remove, since its add was refused.
-    Skipped,
-}
-
-impl Outcome {
-    pub fn of_add(added: bool) -> Outcome {
-        if added { Outcome::Added } else { Outcome::Refused }
-    }
-
-    pub fn of_remove(removed: Option<bool>) -> Outcome {
-        removed.map_or(Outcome::Unsaid, |yes| if yes { Outcome::Removed } else { Outcome::Absent })
-    }
-
-    pub fn of_has(present: bool) -> Outcome {
-        if present { Outcome::Yes } else { Outcome::No }
-    }
-
-    /// As it is written in JSON.
-    pub fn json(self) -> &'static str {
-        [
-            "\"added\"",
-            "\"refused\"",
-            "\"removed\"",
-            "\"absent\"",
-            "null",
-            "true",
-            "false",
-            "\"ok\"",
-            "\"skipped\"",
-        ][self as usize]
-    }
-
-    /// The result that is written as this string.
-    pub fn of_word(word: &str) -> Option<Outcome> {
-        let unquoted = |json: &'static str| json.strip_prefix('"')?.strip_suffix('"');
-        Outcome::VARIANTS.iter().copied().find(|outcome| unquoted(outcome.json()) == Some(word))
+impl From<Vec<Verb>> for Verbs {
+    fn from(verbs: Vec<Verb>) -> Verbs {
+        verbs.into_iter().collect()
     }
 }
 
-impl Serialize for Outcome {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Outcome::Unsaid => out.serialize_unit(),
-            Outcome::Yes | Outcome::No => out.serialize_bool(*self == Outcome::Yes),
-            _ => out.serialize_str(self.json().trim_matches('"')),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Outcome {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Outcome, D::Error> {
-        let json = Value::deserialize(input)?.to_string();
-        let outcome = Outcome::VARIANTS.iter().copied().find(|outcome| outcome.json() == json);
-        outcome.ok_or_else(|| D::Error::custom(format!("{json} is not the result of an op")))
+impl From<Verbs> for Vec<Verb> {
+    fn from(verbs: Verbs) -> Vec<Verb> {
+        verbs.iter().collect()
     }
 }

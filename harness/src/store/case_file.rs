@@ -2,9 +2,11 @@
 
 use super::{Seen, read_text, without_commands};
 use crate::error::{Error, Result};
+use crate::generate::Program;
 use crate::judge::Expected;
 use crate::spec::{
-    Case, Key, Laws, MAX_OPS, Op, Part, Setup, SetupFields, Step, Verb, Written, in_threads, parts,
+    Case, Key, KeyType, Laws, MAX_OPS, Op, Part, Setup, SetupFields, Spelling, Step, Verb, Written,
+    in_threads, parts,
 };
 use bloomcheck_oracle::Policy;
 use serde::de::DeserializeOwned;
@@ -29,6 +31,10 @@ pub(crate) struct CaseFile {
     /// The arguments that name that filter on the command line. A file holds no command among them.
     pub subject_args: Vec<String>,
     pub seen: Option<Seen>,
+    /// What to play if the ops no longer reach the state that they did, as after a change of hash.
+    pub program: Option<Program>,
+    /// That state, in a case that passed: how many keys were reported present before they were added.
+    pub collisions: u64,
 }
 
 #[derive(Deserialize)]
@@ -43,6 +49,7 @@ struct Fields {
     capacity: Option<usize>,
     rate: Option<f64>,
     seed: Option<u32>,
+    keys: Option<KeyType>,
     #[serde(default)]
     laws: Laws,
     ops: Vec<Written>,
@@ -51,15 +58,23 @@ struct Fields {
     #[serde(default)]
     subject_args: Vec<String>,
     seen: Option<Seen>,
+    program: Option<Program>,
+    #[serde(default)]
+    collisions: u64,
 }
 
 impl TryFrom<Fields> for CaseFile {
     type Error = String;
 
     fn try_from(fields: Fields) -> Result<CaseFile, String> {
-        let Fields { m, k, policy, capacity, rate, seed, laws, ops, .. } = fields;
-        let Fields { about, expected, subject, subject_args, seen, .. } = fields;
-        let setup = Setup::try_from(SetupFields { m, k, policy, capacity, rate, seed })?;
+        let Fields { m, k, policy, capacity, rate, seed, keys, laws, ops, .. } = fields;
+        let Fields { about, expected, subject, subject_args, seen, program, collisions, .. } =
+            fields;
+        let program = program
+            .map(Program::checked)
+            .transpose()
+            .map_err(|cause| format!("program: {cause}"))?;
+        let setup = Setup::try_from(SetupFields { m, k, policy, capacity, rate, seed, keys })?;
         let setup = setup.under(laws.checked()?);
         let subject_args = without_commands(&subject_args);
         let mut case = Case { setup, steps: Vec::with_capacity(ops.len()) };
@@ -94,14 +109,23 @@ impl TryFrom<Fields> for CaseFile {
                 "ops[{index}]: item {text:?} is not a whole number from 0 to 2^64 - 1 in plain digits"
             ));
         }
-        Ok(CaseFile { case, about, expected, subject, subject_args, seen })
+        Ok(CaseFile { case, about, expected, subject, subject_args, seen, program, collisions })
     }
 }
 
 impl CaseFile {
     pub fn bare(case: Case) -> CaseFile {
         let subject_args = Vec::new();
-        CaseFile { case, about: None, expected: None, subject: None, subject_args, seen: None }
+        CaseFile {
+            case,
+            about: None,
+            expected: None,
+            subject: None,
+            subject_args,
+            seen: None,
+            program: None,
+            collisions: 0,
+        }
     }
 
     /// Reads a file, or standard input for `-`.
@@ -142,7 +166,7 @@ impl CaseFile {
         let mut line = |name: &str, json: String| {
             write!(text, ",\n  \"{name}\": {json}").expect("a string takes text")
         };
-        let SetupFields { m, k, policy, capacity, rate, seed } = self.case.setup.into();
+        let SetupFields { m, k, policy, capacity, rate, seed, keys } = self.case.setup.into();
         let subject_args = without_commands(&self.subject_args);
         let lines = [
             ("about", json(&self.about)),
@@ -152,12 +176,15 @@ impl CaseFile {
             ("capacity", json(&capacity)),
             ("rate", json(&rate)),
             ("seed", json(&seed)),
+            ("keys", json(&keys)),
             ("laws", json(&laws_of(&self.case))),
             ("ops", json(&Ops(&self.case))),
             ("expected", json(&self.expected)),
             ("subject", json(&self.subject)),
             ("subject_args", json(&Some(subject_args).filter(|args| !args.is_empty()))),
             ("seen", json(&self.seen)),
+            ("collisions", json(&Some(self.collisions).filter(|count| *count > 0))),
+            ("program", json(&self.program)),
         ];
         lines
             .into_iter()
@@ -202,11 +229,8 @@ impl Serialize for Ops<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         // Keys that a filter hashes as text should read as text.
         let as_text = self.0.setup.shape().is_none() || self.0.first_text_key().is_some();
-        let written = |step: &Step| {
-            let mut op = step.op.to_json(as_text);
-            op.extend((step.times > 1).then(|| step.times.into()));
-            op
-        };
+        let written =
+            |step: &Step| step.to_json(if as_text { Spelling::Text } else { Spelling::Numbers });
         let mut ops = out.serialize_seq(None)?;
         for part in parts(&self.0.steps) {
             match part {

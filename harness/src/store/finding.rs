@@ -70,7 +70,7 @@ impl Seen {
             refused: failure.refused.clone(),
             lost_at: culprit.as_ref().map(|culprit| culprit.number),
             rate: if let Detail::Rate(rate) = &failure.detail { Some(rate.clone()) } else { None },
-            momentary: failure.class == Class::Glimpse { of_its_own_add: false },
+            momentary: failure.class == Class::BrieflyAbsent { of_its_own_add: false },
             reproduced: None,
         }
     }

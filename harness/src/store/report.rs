@@ -67,6 +67,8 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) profile: Option<Profile>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) laws: Vec<Judged>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) rates: Vec<Rate>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) tried: Vec<Tried>,
@@ -78,6 +80,8 @@ pub struct Report {
     pub(crate) shapes: BTreeMap<String, Fate>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) threads: Option<Overlap>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) lines: Option<Lines>,
 }
 
 fn read_subject_args<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
@@ -100,8 +104,27 @@ pub(crate) struct Failures {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Fate {
     Survive,
+    /// The first side fails on them by itself.
+    Untested,
+    /// The two sides answer differently, or one halts.
+    Differ,
     Refused,
     Lost,
+}
+
+/// The lines of a library's files that could run, and by file those that never did.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Lines {
+    pub all: u64,
+    pub never_ran: BTreeMap<String, Vec<u32>>,
+}
+
+/// A law, and how it was judged or why it was not.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Judged {
+    pub law: String,
+    pub judged: bool,
+    pub detail: String,
 }
 
 /// How much of one scenario was run.

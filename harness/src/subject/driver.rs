@@ -3,12 +3,14 @@
 use super::Halt;
 use crate::error::Error;
 use crate::spec::{Bulk, Op, Outcome, Setup, Step, Verb};
+use serde_json::Value;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Runs ops on one filter at a time. After a [`Stop`] or a break, only `open` makes sense.
 pub(crate) trait Driver {
-    /// Replaces the filter with an empty one. False if the subject cannot take this setup.
+    /// Starts a case on an empty filter, which has the number 0. False if the subject cannot take this setup.
     fn open(&mut self, setup: &Setup) -> Result<bool, Stop>;
 
     /// Runs the steps, and calls `see` after each op. A halt belongs to the first op not seen.
@@ -28,11 +30,21 @@ pub(crate) trait Driver {
     /// The result of one op.
     fn run_op(&mut self, op: Op) -> Result<Outcome, Stop> {
         let mut said = Outcome::Unsaid;
-        let see = &mut |_, outcome, _: Counters| {
+        let see = &mut |_, outcome, _: Shown| {
             said = outcome;
             ControlFlow::Continue(())
         };
         self.run(&[op.times(1)], Watch::Never, see).map(|()| said)
+    }
+
+    /// How much processor time the filter's process has used, if it has one of its own.
+    fn processor_time(&mut self) -> Option<Duration> {
+        None
+    }
+
+    /// The adapter's answer to `coverage`, as a list.
+    fn coverage(&mut self, _request: Coverage) -> Result<Vec<Value>, Stop> {
+        Ok(Vec::new())
     }
 
     fn set_pace(&mut self, _pace: Pace) {}
@@ -42,24 +54,29 @@ pub(crate) trait Driver {
 
     fn counters(&mut self) -> Result<Vec<u32>, Stop> {
         let counters = self.read(&[Op::new(Verb::Counters, &[])])?.remove(0);
-        Ok(as_counters(counters))
+        Ok(as_counters(&counters))
     }
 }
 
 /// A counter that has gone below zero shows as a very large one.
-pub(super) fn as_counters(numbers: Vec<usize>) -> Vec<u32> {
-    numbers.into_iter().map(|number| number.try_into().unwrap_or(u32::MAX)).collect()
+pub(crate) fn as_counters(numbers: &[usize]) -> Vec<u32> {
+    numbers.iter().map(|&number| number.try_into().unwrap_or(u32::MAX)).collect()
 }
 
-/// Takes the index of the op's step, its result, and the counters after it.
-pub(crate) type See<'a> = dyn FnMut(usize, Outcome, Counters) -> ControlFlow<()> + 'a;
+/// Takes the index of the op's step, its result, and whatever else it has shown.
+pub(crate) type See<'a> = dyn FnMut(usize, Outcome, Shown) -> ControlFlow<()> + 'a;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Counters<'a> {
-    Unread,
-    All(&'a [u32]),
-    /// Reads one counter.
-    Each(&'a dyn Fn(usize) -> Option<u32>),
+pub(crate) enum Shown<'a> {
+    Nothing,
+    /// What an op such as `len` gives.
+    Numbers(&'a [usize]),
+    /// What the library said when it refused.
+    Reason(&'a str),
+    /// These two are the counters after the op, where a [`Watch`] asks for them.
+    Counters(&'a [u32]),
+    /// It reads one counter.
+    EachCounter(&'a dyn Fn(usize) -> Option<u32>),
 }
 
 /// After which ops all counters are read. Ops are numbered from 1, from the last `open`.
@@ -77,6 +94,20 @@ impl Watch {
     pub fn sweeps_after(self, op: u64) -> bool {
         matches!(self, Watch::Sweeps { every, last } if op & (every - 1) == 0 || op == last)
     }
+}
+
+/// The forms of the op `coverage`.
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Coverage {
+    /// Begins to record which places of the library run.
+    Start,
+    /// Ends that, and gives those places. It is the form with no argument.
+    Stop,
+    /// Every line that could run.
+    Lines,
+    /// The numbers and strings in the library's code.
+    Constants,
 }
 
 /// How an adapter is driven. It changes how long an answer takes, and never the answer.

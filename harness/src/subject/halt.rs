@@ -1,6 +1,6 @@
 //! The subject crashed, hung or passed the memory cap.
 
-use crate::spec::{Key, Kind};
+use crate::spec::{Key, Kind, Size};
 use crate::text::without_folders;
 
 /// The start of the message for a Rust panic that could not unwind, and so ended its process.
@@ -31,6 +31,21 @@ const OUT_OF_MEMORY: [&str; 7] = [
     "annot allocate memory",
     "requested allocation size",
 ];
+/// How languages report a slip in arithmetic or indexing. No library rejects a size in these words.
+const ACCIDENTS: [&str; 12] = [
+    "attempt to ",
+    "by zero",
+    "divisor of zero",
+    "out of bounds",
+    "index out of range",
+    "math domain error",
+    "negative shift",
+    "capacity overflow",
+    "OverflowError",
+    "RecursionError",
+    "call stack",
+    "Cannot read properties",
+];
 /// The start of a message says what happened, and the rest is often the filter's state.
 const WORDS_IN_A_SIGNATURE: usize = 12;
 /// A shorter run of letters may be part of a number in hex, and a longer one is data.
@@ -40,6 +55,8 @@ const WORD_LETTERS: std::ops::Range<usize> = 3..24;
 pub(crate) struct Halt {
     pub kind: Kind,
     pub message: String,
+    /// It is an error or a panic that the caller could have caught, so the process lives on.
+    pub is_raised: bool,
 }
 
 /// A check that a build may lack. Without it the same ops may pass, with the fault still there.
@@ -59,7 +76,16 @@ impl Halt {
         Halt {
             kind: if says_out_of_memory(&message) { Kind::Memory } else { Kind::Crash },
             message: without_folders(&message),
+            is_raised: false,
         }
+    }
+
+    pub fn raised(message: String) -> Halt {
+        Halt { is_raised: true, ..Halt::crash(message) }
+    }
+
+    pub fn of_kind(kind: Kind, message: String) -> Halt {
+        Halt { kind, message, is_raised: false }
     }
 
     /// What a build needs for this crash to show, as far as its message tells. A `debug_assert!`
@@ -72,6 +98,14 @@ impl Halt {
         }
         let is_a_debug_check = DEBUG_CHECKS.iter().any(|words| headline.contains(words));
         is_a_debug_check.then_some(BuildCheck::DebugAssertions)
+    }
+
+    /// Whether a constructor that ends in this way has only turned the size down. Beyond the usual
+    /// sizes, libraries do that by raising an error, and a very large filter may not fit the limits.
+    pub fn is_a_rejection_of(&self, size: Size) -> bool {
+        let is_on_purpose =
+            self.is_raised && !ACCIDENTS.iter().any(|words| self.message.contains(words));
+        size.is_large() && self.kind.is_costly() || !size.is_usual() && is_on_purpose
     }
 
     /// What stays the same each time one fault strikes in one build.

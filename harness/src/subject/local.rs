@@ -1,20 +1,30 @@
 //! Drives a Rust filter in this process.
 
+mod hello;
+mod optional;
 mod threads;
 
-use super::{Counters, Driver, See, Stop, Watch, panics};
-use crate::spec::{
-    Bulk, Hello, Key, KeyType, MAX_M, Op, Outcome, Setup, Size, Step, Takes, Verb, policies,
-};
-use bloomcheck_oracle::{Family, Filter, Key as FilterKey, Params, Sizing};
+pub(super) use hello::hello;
+
+use super::{Driver, See, Shown, Stop, Watch, panics};
+use crate::spec::{Bulk, Key, Op, Outcome, Setup, Size, Step, Verb};
+use bloomcheck_oracle::{Filter, Key as FilterKey, Params};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
 pub(super) struct Local<F> {
+    /// The filter in use, what it was built from, and its number.
     filter: Option<F>,
     params: Params,
+    number: u8,
+    others: BTreeMap<u8, (F, Params)>,
+    /// That of the case.
+    setup: Setup,
     ops_run: u64,
+    /// These three are kept only to be used again.
     counters: Vec<u32>,
+    numbers: Vec<usize>,
     key_text: String,
 }
 
@@ -27,8 +37,12 @@ impl<F: Filter> Local<F> {
         Local {
             filter: None,
             params: Params::default(),
+            number: 0,
+            others: BTreeMap::new(),
+            setup: Setup::black_box(Size::Capacity { capacity: 1 }, 0),
             ops_run: 0,
             counters: Vec::new(),
+            numbers: Vec::new(),
             key_text: String::new(),
         }
     }
@@ -36,12 +50,39 @@ impl<F: Filter> Local<F> {
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, Stop> {
         panics::catch(|| work(self)).map_err(Stop::Halt)
     }
+
+    /// Replaces the filter in use, and leaves the others. False if the type declines the params.
+    fn make(&mut self, params: Params) -> bool {
+        drop(self.filter.take());
+        (self.filter, self.params) = (F::new(&params), params);
+        self.filter.is_some()
+    }
+
+    /// The protocol's `new`.
+    pub fn renew(&mut self, setup: &Setup) -> Result<bool, Stop> {
+        self.guarded(|local| local.make(setup.params()))
+    }
+
+    /// What the op gives besides its result is left in `numbers`.
+    #[inline]
+    fn apply(&mut self, op: &Op) -> Outcome {
+        let (filter, scratch) = (self.filter.as_mut(), &mut self.key_text);
+        match op {
+            Op::Add(key) => Outcome::of_add(filter.expect(OPENED).add(lend(key, scratch))),
+            Op::Remove(key) => Outcome::of_remove(filter.expect(OPENED).remove(lend(key, scratch))),
+            Op::Has(key) => Outcome::of_has(filter.expect(OPENED).has(lend(key, scratch))),
+            _ => {
+                self.optional(op).unwrap_or_else(|| panic!("`{}` returned None", op.verb().name()))
+            }
+        }
+    }
 }
 
 fn lend<'a, K: FilterKey + ?Sized>(key: &'a Key, scratch: &'a mut String) -> &'a K {
     match key {
         Key::Item(item) => K::from_item(item, scratch),
         Key::Text(text) => K::from_text(text).expect("this filter takes integer items only"),
+        Key::Binary(bytes) => K::from_bytes(bytes).expect("this filter does not take bytes"),
     }
 }
 
@@ -53,102 +94,39 @@ fn lend_all<'a, K: FilterKey + ?Sized>(
     keys.into_iter().zip(scratch).map(|(key, scratch)| lend(key, scratch)).collect()
 }
 
-#[inline]
-fn apply<F: Filter>(filter: &mut F, op: &Op, params: &Params, scratch: &mut String) -> Outcome {
-    match op {
-        Op::Add(key) => Outcome::of_add(filter.add(lend(key, scratch))),
-        Op::Remove(key) => Outcome::of_remove(filter.remove(lend(key, scratch))),
-        Op::Has(key) => Outcome::of_has(filter.has(lend(key, scratch))),
-        _ => call_declared(filter, op, params).0,
-    }
-}
-
-/// The result of an optional op, and the numbers that it gives. `None` if the type lacks it.
-fn call<F: Filter>(filter: &mut F, op: &Op, params: &Params) -> Option<(Outcome, Vec<usize>)> {
-    let (scratch, mut numbers) = (&mut String::new(), Vec::new());
-    match op.verb() {
-        Verb::Reload => *filter = filter.reload()?,
-        Verb::Compact => filter.compact()?,
-        Verb::Merge => {
-            let mut other = F::new(params).expect("`new` declined a size that it took before");
-            let filled = op.keys().iter().all(|key| other.add(lend(key, scratch)));
-            if !(filled && filter.merge(other)?) {
-                return Some((Outcome::Refused, numbers));
-            }
-        }
-        Verb::Len => numbers.push(filter.count()? as usize),
-        Verb::Counters => {
-            let mut counters = Vec::new();
-            filter.counter(0).map(|_| copy_counters(filter, params, &mut counters))?;
-            numbers.extend(counters.into_iter().map(|counter| counter as usize));
-        }
-        Verb::Positions => numbers = filter.probes(lend(&op.keys()[0], scratch))?,
-        Verb::Clear => filter.clear_keys()?,
-        Verb::Build => {
-            if !filter.build_from(&lend_all(op.keys(), &mut vec![String::new(); op.keys().len()])) {
-                return Some((Outcome::Refused, numbers));
-            }
-        }
-        Verb::Bytes => numbers.push(filter.memory_bytes()? as usize),
-        Verb::Save | Verb::Load => {
-            let bytes = if let Op::Load(saved) = op {
-                saved.bytes.clone()
-            } else {
-                filter.save_bytes()?.into()
-            };
-            let Some(loaded) = F::load_bytes(params, &bytes) else {
-                return Some((Outcome::Refused, numbers));
-            };
-            *filter = loaded;
-        }
-        Verb::Parallel => _ = filter.as_shared()?,
-        _ => return None,
-    }
-    Some((Outcome::Done, numbers))
-}
-
-fn call_declared<F: Filter>(filter: &mut F, op: &Op, params: &Params) -> (Outcome, Vec<usize>) {
-    call(filter, op, params).unwrap_or_else(|| panic!("`{}` returned None", op.verb().name()))
-}
-
-#[inline]
-fn copy_counters<F: Filter>(filter: &F, params: &Params, out: &mut Vec<u32>) {
-    if out.is_empty() {
-        let m = match F::SIZING {
-            Sizing::Shape => params.m,
-            _ => (0..MAX_M).take_while(|&index| filter.counter(index).is_some()).count(),
-        };
-        out.resize(m, 0);
-    }
-    filter.copy_counters(out);
-}
-
 impl<F: Filter> Driver for Local<F> {
     fn open(&mut self, setup: &Setup) -> Result<bool, Stop> {
-        self.params = setup.params();
-        self.ops_run = 0;
-        self.counters.clear();
+        (self.setup, self.number, self.ops_run) = (*setup, 0, 0);
         self.guarded(|local| {
-            drop(local.filter.take());
-            local.filter = F::new(&local.params);
-            local.filter.is_some()
+            local.others.clear();
+            local.make(setup.params())
         })
     }
 
     fn run(&mut self, steps: &[Step], watch: Watch, see: &mut See) -> Result<(), Stop> {
-        self.guarded(|Local { filter, params, ops_run, counters, key_text }| {
-            let filter = filter.as_mut().expect(OPENED);
+        self.guarded(|local| {
             for (index, step) in steps.iter().enumerate() {
                 for _ in 0..step.times {
-                    let outcome = apply(filter, &step.op, params, key_text);
-                    *ops_run += 1;
-                    let verdict = if watch.sweeps_after(*ops_run) {
-                        copy_counters(filter, params, counters);
-                        see(index, outcome, Counters::All(counters))
-                    } else if matches!(watch, Watch::Never) {
-                        see(index, outcome, Counters::Unread)
+                    let outcome = local.apply(&step.op);
+                    local.ops_run += 1;
+                    let verdict = if matches!(watch, Watch::Never) {
+                        let has_numbers = step.op.key().is_none() && !local.numbers.is_empty();
+                        see(
+                            index,
+                            outcome,
+                            if has_numbers {
+                                Shown::Numbers(&local.numbers)
+                            } else {
+                                Shown::Nothing
+                            },
+                        )
+                    } else if watch.sweeps_after(local.ops_run) {
+                        local.counters.resize(local.params.m, 0);
+                        local.filter.as_ref().expect(OPENED).copy_counters(&mut local.counters);
+                        see(index, outcome, Shown::Counters(&local.counters))
                     } else {
-                        see(index, outcome, Counters::Each(&|index| filter.counter(index)))
+                        let filter = local.filter.as_ref().expect(OPENED);
+                        see(index, outcome, Shown::EachCounter(&|index| filter.counter(index)))
                     };
                     if verdict.is_break() {
                         return;
@@ -159,9 +137,12 @@ impl<F: Filter> Driver for Local<F> {
     }
 
     fn read(&mut self, ops: &[Op]) -> Result<Vec<Vec<usize>>, Stop> {
-        self.guarded(|Local { filter, params, .. }| {
-            let filter = filter.as_mut().expect(OPENED);
-            ops.iter().map(|op| call_declared(filter, op, params).1).collect()
+        self.guarded(|local| {
+            let numbers = |op| {
+                local.apply(op);
+                std::mem::take(&mut local.numbers)
+            };
+            ops.iter().map(numbers).collect()
         })
     }
 
@@ -202,59 +183,4 @@ impl<F: Filter> Driver for Local<F> {
             (done, nanoseconds)
         })
     }
-}
-
-/// Which optional methods the type has is found by calling each on an empty filter.
-pub(super) fn hello<F: Filter>() -> Hello {
-    let ops = optional_ops(F::SIZING, F::FAMILY, &|params, ops| {
-        let mut filter = F::new(params)?;
-        Some(ops.iter().all(|op| call(&mut filter, op, params).is_some()))
-    });
-    let mut hello = Hello::new(F::name(), F::SIZING, ops);
-    (hello.family, hello.grows) = (F::FAMILY, F::GROWS);
-    hello.keys = if takes_text::<F::Key>() { KeyType::Text } else { KeyType::Integer };
-    (hello.duplicates, hello.remove_absent) = (F::DUPLICATES, F::REMOVE_ABSENT);
-    hello
-}
-
-/// Whether a new filter has all of these ops. `None` if it declines the params.
-type Answers<'a> = dyn Fn(&Params, &[Op]) -> Option<bool> + 'a;
-
-fn optional_ops(sizing: Sizing, family: Family, answers: &Answers) -> Vec<Verb> {
-    let is_taken =
-        |params: &Params| panics::catch(|| answers(params, &[])).is_ok_and(|said| said.is_some());
-    let Some(params) = trial_params(sizing).find(is_taken) else { return Vec::new() };
-    let build = (family == Family::Static).then(|| {
-        Op::new(Verb::Build, &Vec::from_iter((0..params.capacity as u64).map(Key::hashed)))
-    });
-    let has = |verb: &Verb| {
-        let keys = if verb.row().takes == Takes::Key { &[Key::Item(0)][..] } else { &[] };
-        let ops: Vec<_> = build.clone().into_iter().chain([Op::new(*verb, keys)]).collect();
-        // The default methods never panic.
-        panics::catch(|| answers(&params, &ops) == Some(true)).unwrap_or(true)
-    };
-    let declared =
-        Verb::ALL.iter().copied().filter(|&verb| verb.fits_anywhere() || verb == Verb::Parallel);
-    declared.filter(has).chain([Verb::Bulk]).collect()
-}
-
-fn takes_text<K: FilterKey + ?Sized>() -> bool {
-    K::from_text("").is_some()
-}
-
-/// Sizes and policies, until one that the filter takes. Most take the first.
-fn trial_params(sizing: Sizing) -> impl Iterator<Item = Params> {
-    let round = (4..=26).map(|bits| 1 << bits).chain((2..=7).map(|digits| 10_usize.pow(digits)));
-    let sizes = round.chain(2..=1024).flat_map(move |n| {
-        (1..=16).map(move |k| match sizing {
-            Sizing::Shape => Size::Shape { m: n, k },
-            Sizing::Capacity => Size::Capacity { capacity: n },
-            _ => Size::Rate { capacity: n, rate: 0.1_f64.powi(k as i32 % 4 + 1) },
-        })
-    });
-    let policies = policies().map(|policy| Setup::of_shape(64, 2, policy));
-    let setups = sizes
-        .map(|size| Setup::black_box(size, 0))
-        .chain(policies.filter(move |_| sizing == Sizing::Shape));
-    setups.map(Setup::params)
 }

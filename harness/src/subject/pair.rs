@@ -1,6 +1,6 @@
 //! Two subjects run as one, so that every job can compare them.
 
-use super::{Counters, Driver, Halt, Pace, See, Stop, Subject, Watch};
+use super::{Driver, Halt, Pace, See, Shown, Stop, Subject, Watch};
 use crate::error::{Error, Result};
 use crate::spec::{Bulk, Hello, Kind, Op, Outcome, Pairing, Setup, Step, Verb};
 use std::ops::ControlFlow::{Break, Continue};
@@ -33,12 +33,11 @@ impl Subject {
                 a.name, b.name
             )));
         }
-        let shared = a
-            .verbs()
-            .iter()
-            .filter(|&v| is_exact && b.has(v) && v.changes_the_filter() && !v.loads());
+        let shared = a.verbs().iter().filter(|&verb| is_exact && b.has(verb) && is_compared(verb));
         let mut hello = Hello::new(format!("{} -> {}", a.name, b.name), a.sizing, shared);
         (hello.family, hello.keys, hello.grows) = (a.family, a.keys, a.grows && b.grows);
+        hello.other_keys =
+            a.other_keys.iter().copied().filter(|keys| b.other_keys.contains(keys)).collect();
         hello.duplicates = a.duplicates && b.duplicates;
         hello.remove_absent = a.remove_absent && b.remove_absent;
         hello.pairing = Some(Pairing { transfers, is_exact });
@@ -51,44 +50,70 @@ impl Subject {
     }
 }
 
+/// Whether an exact comparison has this optional op. Two ports may lay out their counters and files differently.
+fn is_compared(verb: Verb) -> bool {
+    verb.changes_the_filter() && !verb.loads()
+        || verb.takes_a_filter()
+        || matches!(verb, Verb::Len | Verb::Count)
+}
+
+/// A result as a message shows it. `None` if the filter does not say.
+fn answer(outcome: Outcome, shown: Shown) -> Option<Answer> {
+    match shown {
+        Shown::Numbers(&[number]) => Some(Answer::Number(number)),
+        _ => (outcome != Outcome::Unsaid).then_some(Answer::Outcome(outcome)),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Answer {
+    Outcome(Outcome),
+    Number(usize),
+}
+
+impl std::fmt::Display for Answer {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Answer::Outcome(outcome) => f.write_str(outcome.json()),
+            Answer::Number(number) => number.fmt(f),
+        }
+    }
+}
+
 impl Pair {
     fn current(&mut self) -> &mut dyn Driver {
         &mut *self.sides[usize::from(self.has_transferred && !self.is_exact)]
     }
 
-    fn transfer(&mut self) -> Result<Outcome, Stop> {
+    fn transfer(&mut self, see: &mut See) -> Result<(), Stop> {
         let bytes = self.current().save()?;
         self.has_transferred = true;
         self.sides[1].open(&self.setup.expect("the filter is open"))?;
-        self.sides[1].run_op(Op::load(bytes, Vec::new()))
+        self.sides[1].run(&[Op::load(bytes, Vec::new()).times(1)], Watch::Never, see)
     }
 
     /// The second side runs each op that the first has answered.
     fn compare(&mut self, steps: &[Step], see: &mut See) -> Result<(), Stop> {
         let mut said = Vec::new();
-        let first_ended = self.sides[0].run(steps, Watch::Never, &mut |_, outcome, _| {
-            said.push(outcome);
+        let first_ended = self.sides[0].run(steps, Watch::Never, &mut |_, outcome, shown| {
+            said.push(answer(outcome, shown));
             Continue(())
         });
         let (mut said, mut ended) = (said.into_iter(), None);
-        self.sides[1].run(
-            steps,
-            Watch::Never,
-            &mut |index, second, counters| match said.next() {
-                None => Break(()),
-                Some(first) if first == second || [first, second].contains(&Outcome::Unsaid) => {
-                    see(index, second, counters).map_break(|()| ended = Some(Ok(())))
-                }
-                Some(first) => {
-                    let (op, first, second) = (&steps[index].op, first.json(), second.json());
-                    let message = format!(
-                        "`{op}` gives {first} on the first side, and {second} on the second"
-                    );
-                    ended = Some(Err(Stop::Halt(Halt { kind: Kind::Divergence, message })));
-                    Break(())
-                }
-            },
-        )?;
+        self.sides[1].run(steps, Watch::Never, &mut |index, outcome, shown| match (
+            said.next(),
+            answer(outcome, shown),
+        ) {
+            (None, _) => Break(()),
+            (Some(Some(first)), Some(second)) if first != second => {
+                let op = &steps[index].op;
+                let message =
+                    format!("`{op}` gives {first} on the first side, and {second} on the second");
+                ended = Some(Err(Stop::Halt(Halt::of_kind(Kind::Divergence, message))));
+                Break(())
+            }
+            _ => see(index, outcome, shown).map_break(|()| ended = Some(Ok(()))),
+        })?;
         ended.unwrap_or(first_ended)
     }
 }
@@ -103,13 +128,17 @@ impl Driver for Pair {
         let is_transfer = |step: &Step| step.op.verb() == Verb::Transfer;
         let (mut before, mut flow) = (0, Continue(()));
         for part in steps.chunk_by(|a, b| !is_transfer(a) && !is_transfer(b)) {
-            let see_part = &mut |index, outcome, counters: Counters| {
+            let see_part = &mut |index, outcome, counters: Shown| {
                 flow = see(before + index, outcome, counters);
                 flow
             };
             if is_transfer(&part[0]) {
+                let mut is_over = false;
                 for _ in 0..part[0].times {
-                    if see_part(0, self.transfer()?, Counters::Unread).is_break() {
+                    self.transfer(&mut |_, outcome, shown| {
+                        see_part(0, outcome, shown).map_break(|()| is_over = true)
+                    })?;
+                    if is_over {
                         break;
                     }
                 }
@@ -144,6 +173,10 @@ impl Driver for Pair {
 
     fn set_pace(&mut self, pace: Pace) {
         self.sides.iter_mut().for_each(|side| side.set_pace(pace));
+    }
+
+    fn processor_time(&mut self) -> Option<std::time::Duration> {
+        self.sides.iter_mut().map(|side| side.processor_time()).sum()
     }
 
     fn change_process(&mut self) {

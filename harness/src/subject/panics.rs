@@ -41,7 +41,7 @@ fn catch_any(work: &mut dyn FnMut()) -> Result<(), Halt> {
     CATCHING.set(outer);
     result.map_err(|payload| {
         let place = UNWINDING.take().map(|it| format!(" ({}:{})", short(&it.file), it.line));
-        Halt::crash(format!("panicked: {}{}", text(&*payload), place.unwrap_or_default()))
+        Halt::raised(format!("panicked: {}{}", text(&*payload), place.unwrap_or_default()))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::local::{self, Local};
 use super::{Driver, Stop, Watch};
-use crate::spec::{Gives, Hello, Op, Setup, Snapshot, Step, Written};
+use crate::spec::{Gives, Hello, Key, KeyType, Op, Setup, Snapshot, Step, Written};
 use bloomcheck_oracle::Filter;
 use serde::de::{self, Deserialize, Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_json::json;
@@ -17,7 +17,7 @@ use std::ops::ControlFlow;
 /// If a pipe breaks, or the input is not the protocol.
 pub fn serve<F: Filter>() -> io::Result<()> {
     let output = private_stdout()?;
-    answer_lines(&local::hello::<F>(), &mut Local::<F>::new(), io::stdin().lock(), output)
+    answer_lines::<F>(&local::hello::<F>(), io::stdin().lock(), output)
 }
 
 #[cfg(unix)]
@@ -38,9 +38,28 @@ fn private_stdout() -> io::Result<io::Stdout> {
     Ok(io::stdout())
 }
 
-pub(crate) fn answer_lines(
+pub(crate) fn answer_lines<F: Filter>(
     hello: &Hello,
-    driver: &mut dyn Driver,
+    input: impl BufRead,
+    output: impl Write,
+) -> io::Result<()> {
+    answer_with(hello, &mut Local::<F>::new(), input, output)
+}
+
+/// A driver that can replace the filter in use, and leave the others.
+trait Served: Driver {
+    fn renew(&mut self, setup: &Setup) -> Result<bool, Stop>;
+}
+
+impl<F: Filter> Served for Local<F> {
+    fn renew(&mut self, setup: &Setup) -> Result<bool, Stop> {
+        Local::renew(self, setup)
+    }
+}
+
+fn answer_with(
+    hello: &Hello,
+    driver: &mut dyn Served,
     input: impl BufRead,
     mut output: impl Write,
 ) -> io::Result<()> {
@@ -66,32 +85,33 @@ pub(crate) fn answer_lines(
 fn answer(
     request: Request,
     hello: &Hello,
-    driver: &mut dyn Driver,
+    driver: &mut dyn Served,
     reply: &mut Vec<u8>,
 ) -> Result<(), Stop> {
-    let written = match request {
-        Request::Save => serde_json::to_writer(reply, &Snapshot::encode(&driver.save()?)),
-        Request::Parallel(threads) => {
-            let threads: Vec<_> = threads.iter().map(Vec::as_slice).collect();
-            serde_json::to_writer(reply, &driver.together(&threads)?)
-        }
-        Request::Op(Op::Bulk(bulk)) => serde_json::to_writer(reply, &driver.bulk(*bulk)?),
-        Request::Op(op) => match op.verb().row().gives {
-            Gives::Number => serde_json::to_writer(reply, &driver.read(&[op])?[0][0]),
-            Gives::Numbers => serde_json::to_writer(reply, &driver.read(&[op])?[0]),
-            Gives::OneOf(_) => {
-                return driver.run(&[op.times(1)], Watch::Never, &mut |_, outcome, _| {
-                    reply.extend(outcome.json().as_bytes());
-                    ControlFlow::Continue(())
-                });
+    let written =
+        match if hello.keys == KeyType::Bytes { request.with_keys_decoded() } else { request } {
+            Request::Save => serde_json::to_writer(reply, &Snapshot::encode(&driver.save()?)),
+            Request::Parallel(threads) => {
+                let threads: Vec<_> = threads.iter().map(Vec::as_slice).collect();
+                serde_json::to_writer(reply, &driver.together(&threads)?)
             }
-        },
-        Request::Hello => serde_json::to_writer(reply, hello),
-        Request::New(setup) => {
-            let taken = setup.size.sizing() == hello.sizing && driver.open(&setup)?;
-            serde_json::to_writer(reply, if taken { "ok" } else { "unsupported" })
-        }
-    };
+            Request::Op(Op::Bulk(bulk)) => serde_json::to_writer(reply, &driver.bulk(*bulk)?),
+            Request::Op(op) => match op.verb().row().gives {
+                Gives::Number => serde_json::to_writer(reply, &driver.read(&[op])?[0][0]),
+                Gives::Numbers => serde_json::to_writer(reply, &driver.read(&[op])?[0]),
+                Gives::OneOf(_) => {
+                    return driver.run(&[op.times(1)], Watch::Never, &mut |_, outcome, _| {
+                        reply.extend(outcome.json().as_bytes());
+                        ControlFlow::Continue(())
+                    });
+                }
+            },
+            Request::Hello => serde_json::to_writer(reply, hello),
+            Request::New(setup) => {
+                let taken = setup.size.sizing() == hello.sizing && driver.renew(&setup)?;
+                serde_json::to_writer(reply, if taken { "ok" } else { "unsupported" })
+            }
+        };
     written.expect("these values are plain JSON");
     Ok(())
 }
@@ -102,6 +122,24 @@ enum Request {
     Save,
     Parallel(Vec<Vec<Step>>),
     Op(Op),
+}
+
+impl Request {
+    /// With the bytes that its keys spell.
+    fn with_keys_decoded(self) -> Request {
+        let decoded = |op: &Op| {
+            let bytes = |key: &Key| Some(Key::from_hex(&key.to_string()).unwrap_or(key.clone()));
+            op.map_keys(bytes).expect("every key stays")
+        };
+        let thread = |steps: &Vec<Step>| {
+            steps.iter().map(|step| decoded(&step.op).times(step.times)).collect()
+        };
+        match self {
+            Request::Op(op) => Request::Op(decoded(&op)),
+            Request::Parallel(threads) => Request::Parallel(threads.iter().map(thread).collect()),
+            other => other,
+        }
+    }
 }
 
 impl<'de> Deserialize<'de> for Request {

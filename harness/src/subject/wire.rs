@@ -1,13 +1,18 @@
 //! The lines of the protocol, from the harness's side.
 
+use super::Coverage;
 use crate::spec::{
-    Key, MAX_SAVED_BYTES, Op, Outcome, Setup, SetupFields, Snapshot, Step, Takes, Verb,
+    Key, KeyType, MAX_SAVED_BYTES, Op, Outcome, Setup, SetupFields, Snapshot, Spelling, Step,
+    Takes, Verb,
 };
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
+const MOST_BYTES_OF_COVERAGE: usize = 16 << 20;
+
 /// One line of ops, being put together.
-#[derive(Default)]
 pub(super) struct Batch {
+    /// The subject takes bytes.
+    is_hex: bool,
     line: Vec<u8>,
     pub count: usize,
     /// The most that a fair answer takes.
@@ -15,6 +20,14 @@ pub(super) struct Batch {
 }
 
 impl Batch {
+    pub fn new(keys: KeyType) -> Batch {
+        Batch { is_hex: keys == KeyType::Bytes, line: Vec::new(), count: 0, answer_bytes: 0 }
+    }
+
+    fn spelling(&self) -> Spelling {
+        if self.is_hex { Spelling::Hex } else { Spelling::Text }
+    }
+
     fn push(&mut self, name: &str, answer_bytes: usize, arguments: impl FnOnce(&mut Vec<u8>)) {
         self.line.extend(if self.count == 0 { b"[[\"" } else { b",[\"" });
         self.line.extend(name.as_bytes());
@@ -34,18 +47,21 @@ impl Batch {
             Verb::Save => MAX_SAVED_BYTES / 2 * 3,
             _ => 0,
         };
+        let spelling = self.spelling();
         self.push(op.verb().name(), answer_bytes, |line| match (op, op.verb().row().takes) {
             (Op::Load(snapshot), _) => argument(line, &Snapshot::encode(&snapshot.bytes)),
-            (Op::Bulk(_), _) => op.to_json(true)[1..].iter().for_each(|part| argument(line, part)),
-            (_, Takes::Key) => argument(line, &Text(&op.keys()[0])),
-            (_, Takes::Keys) => argument(line, &op.keys().iter().map(Text).collect::<Vec<_>>()),
-            _ => {}
+            // Most ops are of this form, and it needs no allocation.
+            (_, Takes::Key) if spelling == Spelling::Text => argument(line, &Text(&op.keys()[0])),
+            _ => op.to_json(spelling)[1..].iter().for_each(|part| argument(line, part)),
         });
     }
 
     pub fn parallel(&mut self, threads: &[&[Step]]) {
         let ops = |steps: &&'_ [Step]| -> Vec<_> {
-            steps.iter().flat_map(|step| vec![step.op.to_json(true); step.times as usize]).collect()
+            steps
+                .iter()
+                .flat_map(|step| vec![step.op.to_json(self.spelling()); step.times as usize])
+                .collect()
         };
         let threads: Vec<_> = threads.iter().map(ops).collect();
         let answer_bytes = threads.iter().map(|ops| ops.len() * 256).sum();
@@ -55,6 +71,13 @@ impl Batch {
     pub fn open(&mut self, setup: &Setup) {
         let fields = SetupFields { seed: Some(setup.seed.unwrap_or(0)), ..(*setup).into() };
         self.push("new", 0, |line| argument(line, &fields));
+    }
+
+    pub fn coverage(&mut self, request: Coverage) {
+        let form = (request != Coverage::Stop).then(|| <&str>::from(request));
+        self.push("coverage", MOST_BYTES_OF_COVERAGE, |line| {
+            form.iter().for_each(|form| argument(line, form))
+        });
     }
 
     /// Long keys and counter dumps fill a batch before its op count does.
@@ -80,7 +103,7 @@ impl serde::Serialize for Text<'_> {
     fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             Key::Text(text) => out.serialize_str(text),
-            Key::Item(item) => out.collect_str(item),
+            other => out.collect_str(other),
         }
     }
 }
@@ -94,6 +117,8 @@ pub(crate) enum Answer {
     List(Vec<Answer>),
     /// Any other string.
     Text(String),
+    /// A refusal, with what the library said.
+    Refusal(String),
     Error(String),
 }
 
@@ -141,9 +166,14 @@ impl<'de> Visitor<'de> for AnswerVisitor {
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Answer, A::Error> {
         #[derive(serde::Deserialize)]
         struct Failed {
-            error: String,
+            error: Option<String>,
+            refused: Option<String>,
         }
-        Failed::deserialize(de::value::MapAccessDeserializer::new(fields))
-            .map(|failed| Answer::Error(failed.error))
+        let Failed { error, refused } =
+            Failed::deserialize(de::value::MapAccessDeserializer::new(fields))?;
+        error
+            .map(Answer::Error)
+            .or(refused.map(Answer::Refusal))
+            .ok_or_else(|| de::Error::missing_field("error"))
     }
 }

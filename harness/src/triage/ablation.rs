@@ -2,9 +2,10 @@
 
 use super::counters::Counting;
 use crate::error::Result;
-use crate::judge::{Class, Failure, Held, Judge, Ruling};
-use crate::spec::{Case, Effect, Holdings, Key, Op, Role, Verb};
+use crate::judge::{Class, Failure, Judge, Ruling, Session};
+use crate::spec::{Case, Contents, Effect, Holdings, Key, Op, Outcome, Role, Verb};
 use crate::subject::Driver;
+use std::collections::BTreeMap;
 
 /// Runs that a subject with its own randomness gets to show a loss.
 const CHANCES: usize = 8;
@@ -16,7 +17,7 @@ pub(super) const CLEARLY_MORE: u64 = 4;
 /// A judge whose losses are always in their plainest form. So a minimiser that works with it
 /// cannot slide from one fault to another while an idle op keeps the class the same.
 pub(super) struct Ablation<'a> {
-    pub held: Held<'a>,
+    pub session: Session<'a>,
     /// The subject has randomness that a case does not seed, so one run proves little.
     pub unsteady: bool,
     /// What has been found out about its counters, and up to which width that was tried.
@@ -24,14 +25,14 @@ pub(super) struct Ablation<'a> {
 }
 
 impl<'a> Ablation<'a> {
-    pub fn new(held: Held<'a>) -> Ablation<'a> {
-        Ablation { held, unsteady: false, counting: None }
+    pub fn new(session: Session<'a>) -> Ablation<'a> {
+        Ablation { session, unsteady: false, counting: None }
     }
 
     /// A loss, if the case shows one.
     pub fn loses(&mut self, case: &Case) -> Result<Option<Failure>> {
         for _ in 0..if self.unsteady { CHANCES } else { 1 } {
-            if let Some(loss) = self.held.judge(case)?.find(Class::is_loss) {
+            if let Some(loss) = self.session.judge(case)?.find(Class::is_loss) {
                 return Ok(Some(loss));
             }
         }
@@ -57,8 +58,10 @@ impl<'a> Ablation<'a> {
         };
         let (mut losses, mut plainer) = (0, Vec::new());
         for _ in 0..(COMPARED.2 / failure.case.length()).min(COMPARED.1) {
-            losses += usize::from(self.held.judge(&failure.case)?.find(Class::is_loss).is_some());
-            plainer.extend(self.held.judge(&without)?.find(|c| c.is_loss() && *c < failure.class));
+            losses +=
+                usize::from(self.session.judge(&failure.case)?.find(Class::is_loss).is_some());
+            plainer
+                .extend(self.session.judge(&without)?.find(|c| c.is_loss() && *c < failure.class));
             if losses == COMPARED.0 {
                 break;
             }
@@ -74,22 +77,22 @@ impl<'a> Ablation<'a> {
         let keys = case.keys().into_iter().filter(Key::is_plain).collect::<Vec<_>>();
         (1..=draws).try_fold(0, |losses, draw| {
             let other = case.renamed(keys.iter().zip((draw * 1_000_003..).map(Key::Item)));
-            Ok(losses + u64::from(self.held.judge(&other)?.find(Class::is_loss).is_some()))
+            Ok(losses + u64::from(self.session.judge(&other)?.find(Class::is_loss).is_some()))
         })
     }
 }
 
 impl Judge for Ablation<'_> {
     fn judge(&mut self, case: &Case) -> Result<Ruling> {
-        self.held.judge(case)?.map_failures(|failure| self.plainest(failure))
+        self.session.judge(case)?.map_failures(|failure| self.plainest(failure))
     }
 
     fn ops(&self) -> u64 {
-        self.held.ops()
+        self.session.ops()
     }
 
     fn driver(&mut self) -> &mut dyn Driver {
-        self.held.driver()
+        self.session.driver()
     }
 }
 
@@ -99,15 +102,50 @@ pub(super) fn without_least_ordinary(failure: &Failure) -> Option<Case> {
     (unusual > Role::Add).then(|| without(unusual, failure))
 }
 
-/// Plain adds stand in for an op that adds a list, and a save in one process for a restart.
+/// Plain adds stand in for an op that brings in keys, and a save in one process for a restart.
 pub(super) fn without(unwanted: Role, failure: &Failure) -> Case {
-    let ops = Holdings::roles(&failure.case, &failure.refused).flat_map(|(op, role)| match role {
-        _ if role != unwanted => vec![op.clone()],
-        Role::Optional(verb) if verb.row().effect == Effect::Adds => {
-            op.keys().iter().cloned().map(Op::Add).collect()
+    if unwanted == Role::Optional(Verb::Use) {
+        return last_filter_alone(failure);
+    }
+    let mut holdings = Holdings::default();
+    let ops = failure.case.ops_with(&failure.refused).flat_map(|(op, outcome)| {
+        let is_wanted = holdings.record(op, outcome) != unwanted;
+        let adds_of = |other: u8| {
+            let other = holdings
+                .numbered(other)
+                .filter(|_| other != holdings.number() && outcome != Outcome::Refused);
+            let copies = other.into_iter().flat_map(Contents::held);
+            Vec::from_iter(
+                copies.flat_map(|(key, copies)| vec![Op::Add(key.clone()); copies as usize]),
+            )
+        };
+        match *op {
+            _ if is_wanted => vec![op.clone()],
+            Op::Numbered(Verb::Union, other) => adds_of(other),
+            Op::Numbered(Verb::Copy, other) => {
+                [vec![Op::Numbered(Verb::New, holdings.filter().scale)], adds_of(other)].concat()
+            }
+            _ if unwanted > Role::RefusedAdd && op.verb().row().effect == Effect::Adds => {
+                op.keys().iter().cloned().map(Op::Add).collect()
+            }
+            _ if op.verb() == Verb::Restart => vec![Op::new(Verb::Save, &[])],
+            _ => vec![],
         }
-        Role::Optional(Verb::Restart) => vec![Op::new(Verb::Save, &[])],
-        _ => vec![],
     });
     failure.case.with_ops(ops)
+}
+
+/// Only the ops of the filter that the case ends on, since its last `new`.
+fn last_filter_alone(Failure { case, .. }: &Failure) -> Case {
+    let (mut filters, mut in_use) = (BTreeMap::from([(0, case.with_ops([]))]), 0);
+    for step in &case.steps {
+        match step.op {
+            Op::Numbered(Verb::Use, number) => in_use = number,
+            Op::Numbered(Verb::New, scale) => {
+                _ = filters.insert(in_use, Case::new(case.setup.scaled(scale), []))
+            }
+            _ => filters.get_mut(&in_use).into_iter().for_each(|own| own.steps.push(step.clone())),
+        }
+    }
+    filters.remove(&in_use).unwrap_or_else(|| case.with_ops([]))
 }

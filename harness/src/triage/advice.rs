@@ -7,8 +7,8 @@ impl Fault {
     /// It holds for every case of its kind and cause. A divergence has its evidence instead.
     pub fn advice(&self) -> Option<&'static str> {
         let kind = self.failure.class.kind();
-        (kind != Kind::Divergence && self.failure.case.is_black_box())
-            .then(|| advice(kind, self.cause))
+        let cause = self.cause.filter(|_| !self.failure.class.is_lesser());
+        (kind != Kind::Divergence && self.failure.case.is_black_box()).then(|| advice(kind, cause))
     }
 }
 
@@ -64,6 +64,38 @@ fn advice(kind: Kind, cause: Option<Cause>) -> &'static str {
         (_, Some(Cause::Race)) => {
             "The same ops lost nothing on one thread, in any order tried. Look for a read and a write \
              that are not one atomic step, and for an entry that is out of the table while it moves."
+        }
+        (_, Some(Cause::Intersect)) => {
+            "A key that both filters held is gone after their intersection. The usual fix is to keep \
+             the lower of each two counters, or each entry that either place of the other filter has."
+        }
+        (_, Some(Cause::Copy)) => {
+            "A copy lacks something of its original, or the two still share a table. Look for a \
+             shallow copy, and for a seed or a spare slot that is not copied."
+        }
+        (_, Some(Cause::AddMany)) => {
+            "Plain adds of the same keys lose nothing. Look at how the bulk add treats its first and \
+             last key, a key that comes twice, and a list that fills the filter."
+        }
+        (_, Some(Cause::OtherFilter)) => {
+            "The key is lost only where there is a second filter. Look for state that all filters \
+             share, such as a class attribute, a default argument or a global seed."
+        }
+        (_, Some(Cause::DamagedFile)) => {
+            "A file that was cut short or altered can take the caller's program with it. Check the \
+             header against the length of the data before anything is allocated or read."
+        }
+        (Kind::WrongAnswer, _) => {
+            "No key is lost, but callers who act on this answer are misled. A remove should say what \
+             it did, and a load, a copy or a union should give the filter that plain adds would."
+        }
+        (Kind::Residue, _) => {
+            "No key is lost, but traces add up, and the false-positive rate climbs with use. Look for \
+             a cell that the remove or the clear does not reach, such as the last one or a spare slot."
+        }
+        (Kind::WrongCount, _) => {
+            "No key is lost. Callers who size, expire or bill by this number get a wrong one. Look \
+             for an op that changes what the filter holds and not its count, or the other way round."
         }
         (Kind::LoadRefused, _) => {
             "The keys cannot be had from these bytes. Between two releases or libraries that is the \

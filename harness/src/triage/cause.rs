@@ -3,7 +3,7 @@
 use super::ablation::Ablation;
 use super::counters::{Counting, Experiments, MOST_BITS};
 use crate::error::Result;
-use crate::judge::{Class, Failure, Held};
+use crate::judge::{Class, Failure, Session};
 use crate::spec::{Case, Cause, Holdings, Key, Op, Outcome, Role, Size, Verb};
 use bloomcheck_oracle::Overflow;
 
@@ -56,7 +56,7 @@ impl Ablation<'_> {
 
     /// For a loss in its plainest form, which has been run without its unusual ops and then loses nothing.
     pub fn cause(&mut self, failure: &Failure, culprit: Option<&Culprit>) -> Result<Cause> {
-        let avoided = std::mem::take(&mut self.held.avoided);
+        let avoided = std::mem::take(&mut self.session.avoided);
         let cause = match (&failure.class, culprit.map(|culprit| culprit.role)) {
             // Another op may have been needed to get there, but the key was present until this one.
             (_, Some(Role::RefusedAdd)) => Cause::RefusedAdd,
@@ -70,14 +70,14 @@ impl Ablation<'_> {
             (_, Some(Role::Remove)) if self.collides(failure)? => Cause::Collision,
             _ => Cause::Unknown,
         };
-        self.held.avoided = avoided;
+        self.session.avoided = avoided;
         Ok(cause)
     }
 
     /// The filter has counters that lose count, and the loss needs many adds to be held at once.
     fn overflows(&mut self, failure: &Failure, at_an_add: bool) -> Result<bool> {
         let (case, lost) = (&failure.case, failure.lost_key());
-        if !self.held.hello.has(Verb::Remove) {
+        if !self.session.hello.has(Verb::Remove) {
             return Ok(false);
         }
         let adds = case.ops().filter(|op| op.verb() == Verb::Add).count() as u64;
@@ -86,8 +86,9 @@ impl Ablation<'_> {
             return Ok(false);
         }
         // Without duplicates no key can be counted up, so the filter's own word must do for its counters.
-        if !self.held.hello.duplicates {
-            let has_counters = case.setup.shape().is_some() || self.held.hello.has(Verb::Counters);
+        if !self.session.hello.duplicates {
+            let has_counters =
+                case.setup.shape().is_some() || self.session.hello.has(Verb::Counters);
             return Ok(has_counters
                 && !at_an_add
                 && self.losses_with_other_keys(case, DRAWS)? < DRAWS);
@@ -104,7 +105,7 @@ impl Ablation<'_> {
         let counting = match self.counting {
             Some((known @ Counting::Counters(..), _)) => return Ok(known),
             Some((Counting::Exact, tried)) if tried >= bits => return Ok(Counting::Exact),
-            _ => Experiments::new(&mut self.held).counting(size, bits)?,
+            _ => Experiments::new(&mut self.session).counting(size, bits)?,
         };
         self.counting = Some((counting, bits));
         Ok(counting)
@@ -125,7 +126,7 @@ impl Ablation<'_> {
             return Ok(false);
         }
         let found =
-            Experiments::new(&mut self.held).on(case.setup, |held| a_twin_takes(held, lost))?;
+            Experiments::new(&mut self.session).on(case.setup, |held| a_twin_takes(held, lost))?;
         Ok(found == Some(true))
     }
 
@@ -147,9 +148,10 @@ impl Ablation<'_> {
 
     fn reports(&mut self, case: Case, key: &Key) -> Result<bool> {
         let case = case.then(Op::Has(key.clone()));
-        let last =
-            |held: &mut Held| Ok(held.play(case.steps.clone())?.last() == Some(&Outcome::Yes));
-        Ok(Experiments::new(&mut self.held).on(case.setup, last)? == Some(true))
+        let last = |session: &mut Session| {
+            Ok(session.play(case.steps.clone())?.last() == Some(&Outcome::Yes))
+        };
+        Ok(Experiments::new(&mut self.session).on(case.setup, last)? == Some(true))
     }
 }
 
@@ -167,10 +169,10 @@ fn one_at_a_time(case: &Case, resident: &Key) -> Case {
 }
 
 /// Whether the key survives the visit of a stranger, and not that of a false positive.
-fn a_twin_takes(held: &mut Held, key: &Key) -> crate::judge::Play<bool> {
-    held.push(Op::Add(key.clone()).times(1))?;
+fn a_twin_takes(session: &mut Session, key: &Key) -> crate::judge::Play<bool> {
+    session.push(Op::Add(key.clone()).times(1))?;
     let others: Vec<_> = (0..STRANGERS).map(Key::hashed).collect();
-    let said = held.play(others.iter().map(|other| Op::Has(other.clone()).times(1)))?.to_vec();
+    let said = session.play(others.iter().map(|other| Op::Has(other.clone()).times(1)))?.to_vec();
     for (answer, survives) in [(Outcome::No, Outcome::Yes), (Outcome::Yes, Outcome::No)] {
         let Some(place) = said.iter().position(|said| *said == answer) else { return Ok(false) };
         let visit = [
@@ -178,7 +180,7 @@ fn a_twin_takes(held: &mut Held, key: &Key) -> crate::judge::Play<bool> {
             Op::Remove(others[place].clone()),
             Op::Has(key.clone()),
         ];
-        if held.play(visit.map(|op| op.times(1)))?.last() != Some(&survives) {
+        if session.play(visit.map(|op| op.times(1)))?.last() != Some(&survives) {
             return Ok(false);
         }
     }

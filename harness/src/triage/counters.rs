@@ -4,7 +4,7 @@
 //! their rule at a height of 2^b, and not below it, except that sticky ones stick at 2^b - 1.
 
 use crate::error::Result;
-use crate::judge::{Failure, Held, Play};
+use crate::judge::{Failure, Play, Session};
 use crate::spec::{Key, Op, Outcome, Setup, Size};
 use bloomcheck_oracle::Overflow;
 
@@ -17,7 +17,7 @@ const KEYS: u64 = 16;
 
 /// Runs experiments that are fair use, each on a new filter, and keeps the failures that they meet.
 pub(crate) struct Experiments<'a, 'b> {
-    pub held: &'a mut Held<'b>,
+    pub session: &'a mut Session<'b>,
     pub failures: Vec<Failure>,
 }
 
@@ -27,8 +27,10 @@ pub(crate) enum Counting {
     Exact,
     /// Of this width.
     Counters(u32, Overflow),
-    /// It refuses copies, or loses count at a height that is no counter's top.
-    Otherwise,
+    /// It counts this many, and loses count at a height that is no counter's top.
+    ExactTo(u32),
+    /// It refuses a copy, or halts, before it loses count.
+    Refuses,
 }
 
 /// What came of a key's trip up and down.
@@ -42,28 +44,36 @@ pub(crate) enum Trip {
 }
 
 impl<'a, 'b> Experiments<'a, 'b> {
-    pub fn new(held: &'a mut Held<'b>) -> Self {
-        Experiments { held, failures: Vec::new() }
+    pub fn new(session: &'a mut Session<'b>) -> Self {
+        Experiments { session, failures: Vec::new() }
     }
 
-    /// `None` if the subject declined the setup, or halted.
+    /// `None` if the subject declined the setup, or halted. After a hang no more are run.
     pub fn on<T>(
         &mut self,
         setup: Setup,
-        play: impl FnOnce(&mut Held) -> Play<T>,
+        play: impl FnOnce(&mut Session) -> Play<T>,
     ) -> Result<Option<T>> {
         let mut result = None;
-        let ended = self.held.open(setup).and_then(|()| play(self.held)).map(|t| result = Some(t));
-        self.failures.extend(self.held.finish(ended)?.failures());
+        if self.failures.iter().any(|failure| failure.class.kind().is_costly()) {
+            return Ok(result);
+        }
+        let ended =
+            self.session.open(setup).and_then(|()| play(self.session)).map(|t| result = Some(t));
+        self.failures.extend(self.session.finish(ended)?.failures());
         Ok(result)
     }
 
     /// Tries heights up to 2^`most_bits`.
     pub fn counting(&mut self, size: Size, most_bits: u32) -> Result<Counting> {
+        let mut otherwise = Counting::Refuses;
         for number in 0..KEYS {
             let Some((bits, trip)) = self.first_inexact(size, number, most_bits)? else {
                 return Ok(Counting::Exact);
             };
+            if trip != Trip::Cut && number == 0 {
+                otherwise = Counting::ExactTo(1 << (bits - 1));
+            }
             let (Trip::Off(rule), 2..) = (trip, bits) else {
                 if trip == Trip::Cut { break } else { continue }
             };
@@ -77,7 +87,7 @@ impl<'a, 'b> Experiments<'a, 'b> {
                 break;
             }
         }
-        Ok(Counting::Otherwise)
+        Ok(otherwise)
     }
 
     fn first_inexact(
@@ -101,10 +111,10 @@ impl<'a, 'b> Experiments<'a, 'b> {
     /// For the key with this number.
     pub fn trip(&mut self, size: Size, key: u64, height: u32) -> Result<Trip> {
         let (key, mut trip) = (Key::hashed(key), Trip::Cut);
-        self.on(Setup::black_box(size, 0), |held| {
+        self.on(Setup::black_box(size, 0), |session| {
             // In parts, to stop soon after a refusal.
             for done in (0..height).step_by(512) {
-                if held
+                if session
                     .play([Op::Add(key.clone()).times((height - done).min(512))])?
                     .contains(&Outcome::Refused)
                 {
@@ -119,7 +129,7 @@ impl<'a, 'b> Experiments<'a, 'b> {
             ] {
                 trip = if rule == Overflow::Decrement { Trip::Off(rule) } else { Trip::Cut };
                 let steps = [Op::Remove(key.clone()).times(removes), Op::Has(key.clone()).times(1)];
-                if held.play(steps)?.last() != Some(&expected) {
+                if session.play(steps)?.last() != Some(&expected) {
                     trip = Trip::Off(rule);
                     return Ok(());
                 }

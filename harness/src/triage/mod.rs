@@ -8,6 +8,8 @@ mod bulk;
 mod cause;
 mod counters;
 mod divergence;
+mod lesser;
+mod other_hashes;
 mod race;
 mod sameness;
 
@@ -16,7 +18,7 @@ pub(crate) use divergence::plainest_divergence;
 
 use crate::deadline::Deadline;
 use crate::error::Result;
-use crate::judge::{Class, Failure, Held, Judge};
+use crate::judge::{Class, Failure, Judge, Session};
 use crate::shrink::{Effort, polish, trim, without_lookups};
 use crate::spec::{Cause, Feature, Key, Kind, Op, Role, Size, Verb};
 use crate::subject::{Pace, Subject};
@@ -47,7 +49,7 @@ const RUNS_FOR_STEADINESS: u64 = 3;
 #[derive(Clone)]
 pub(crate) struct Fault {
     pub failure: Failure,
-    /// Only a lost key has one.
+    /// A lost key always has one. Another fault has one if it needs an optional op.
     pub cause: Option<Cause>,
     pub culprit: Option<Culprit>,
 }
@@ -79,14 +81,25 @@ pub(crate) struct Triage<'a> {
 }
 
 impl Fault {
+    /// Its cause is the least ordinary op that is left in its case, where that says something.
     pub fn undiagnosed(failure: Failure) -> Fault {
-        Fault { failure, cause: None, culprit: None }
+        let verbs =
+            failure.case.steps.iter().map(|step| step.op.verb()).filter(|verb| verb.is_optional());
+        let cause = verbs
+            .filter(|verb| verb.row().cause != Cause::Unknown)
+            .max()
+            .map(|verb| verb.row().cause);
+        let is_telling = |cause: &Cause| *cause == Cause::DamagedFile || failure.class.is_lesser();
+        Fault { cause: cause.filter(is_telling), failure, culprit: None }
     }
 
-    /// The same, but a lost key has the cause `unknown`.
+    /// For a case that has not been minimised. A lost key has the cause `unknown`.
     pub fn unexplained(failure: Failure) -> Fault {
-        let cause = (failure.class.kind() == Kind::LostKey).then_some(Cause::Unknown);
-        Fault { cause, ..Fault::undiagnosed(failure) }
+        let cause = match failure.class.kind() {
+            Kind::LostKey => Some(Cause::Unknown),
+            _ => failure.case.uses(Verb::Damage).then_some(Cause::DamagedFile),
+        };
+        Fault { failure, cause, culprit: None }
     }
 }
 
@@ -101,22 +114,22 @@ fn not_reproduced(failure: &Failure) -> Examined {
 impl<'a> Triage<'a> {
     /// Past the second deadline, all of its work ends with [`Error::Interrupted`](crate::error::Error).
     pub fn new(subject: &'a Subject, stop_minimising: Deadline, stop: Deadline) -> Triage<'a> {
-        Triage::in_session(Held::new(subject), subject, stop_minimising, stop)
+        Triage::in_session(Session::new(subject), subject, stop_minimising, stop)
     }
 
     /// The same, in the process that a session has been using.
     pub fn in_session(
-        mut held: Held<'a>,
+        mut session: Session<'a>,
         subject: &'a Subject,
         stop_minimising: Deadline,
         stop: Deadline,
     ) -> Triage<'a> {
-        held.deadline = Some(stop);
+        session.deadline = Some(stop);
         Triage {
             subject,
             deadline: stop_minimising,
             stop,
-            judge: Ablation::new(held),
+            judge: Ablation::new(session),
             reported: Vec::new(),
             aliases: Vec::new(),
             new_processes: 0,
@@ -143,7 +156,7 @@ impl<'a> Triage<'a> {
 
     fn examine_by_class(&mut self, failure: &Failure, sizes: &[Size]) -> Result<Examined> {
         self.judge.driver().set_pace(Pace::Batches);
-        self.judge.held.avoided.clear();
+        self.judge.session.avoided.clear();
         if self.has_reported(&failure.class) {
             self.steer_further_round(failure);
             return Ok(Examined::Same);
@@ -153,6 +166,7 @@ impl<'a> Triage<'a> {
             _ if failure.case.is_bulk() => vec![failure.clone()],
             _ if failure.may_be_a_race() => return self.examine_race(failure, sizes),
             Class::Loss(_) => return self.examine_loss(failure, sizes),
+            class if class.is_lesser() => return self.examine_lesser(failure, sizes),
             _ if !failure.case.is_black_box() => {
                 vec![divergence::least(self.subject, failure.clone(), self.deadline)?]
             }
@@ -237,13 +251,13 @@ impl<'a> Triage<'a> {
         let alike =
             |class: &Class| class == &failure.class || class.is_loss() && failure.class.is_loss();
         for tried in 0..tries {
-            if let Some(again) = self.judge.held.judge(&failure.case)?.find(alike) {
+            if let Some(again) = self.judge.session.judge(&failure.case)?.find(alike) {
                 for _ in 0..if self.judge.unsteady || tries < MOST_TRIES {
                     0
                 } else {
                     RUNS_FOR_STEADINESS
                 } {
-                    let next = self.judge.held.judge(&again.case)?.find(alike);
+                    let next = self.judge.session.judge(&again.case)?.find(alike);
                     self.judge.unsteady |= next.is_none_or(|next| next.case != again.case);
                 }
                 self.judge.unsteady |= again.case != failure.case;
@@ -263,11 +277,11 @@ impl<'a> Triage<'a> {
         let Some(mut failure) = self.reproduce(failure)? else { return Ok(None) };
         failure = self.judge.loses(&without_lookups(&failure))?.unwrap_or(failure);
         // If it needs no reported fault's trigger, it is kept from sliding into that fault.
-        self.judge.held.avoided = self.triggers.iter().map(|(feature, _)| *feature).collect();
+        self.judge.session.avoided = self.triggers.iter().map(|(feature, _)| *feature).collect();
         if !self.triggers.is_empty() {
             match self.judge.loses(&failure.case)? {
                 Some(apart) => failure = apart,
-                None => self.judge.held.avoided.clear(),
+                None => self.judge.session.avoided.clear(),
             }
         }
         failure = self.judge.plainest(failure)?;
@@ -288,13 +302,13 @@ impl<'a> Triage<'a> {
     /// A message may quote any key of the case, and numbers are no part of a signature.
     fn with_plain_keys(&mut self, crash: Failure) -> Result<Failure> {
         let plain = crash.case.renamed(crash.case.keys().iter().zip((0..).map(Key::Item)));
-        let again = self.judge.held.judge(&plain)?.find(|class| class.kind() == Kind::Crash);
+        let again = self.judge.session.judge(&plain)?.find(|class| class.kind() == Kind::Crash);
         Ok(again.filter(|again| again.case.length() == crash.case.length()).unwrap_or(crash))
     }
 
     /// Leaving out keys would change the load, so a rate's case loses only its other ops.
     fn without_optional_ops(&mut self, mut failure: Failure) -> Result<Failure> {
-        self.judge.held.size_is_named = true;
+        self.judge.session.size_is_named = true;
         let sample =
             if let crate::judge::Detail::Rate(rate) = &failure.detail { rate.lookups } else { 0 };
         for &verb in Verb::ALL.iter().filter(|verb| **verb == Verb::Has || verb.fits_anywhere()) {
@@ -306,11 +320,12 @@ impl<'a> Triage<'a> {
                 .filter(|(op, n)| op.verb() != verb || *n > before_sample);
             let shorter = failure.case.with_ops(ops.map(|(op, _)| op.clone()));
             if shorter.length() < failure.case.length() {
-                let again = self.judge.held.judge(&shorter)?.find(|class| *class == failure.class);
+                let again =
+                    self.judge.session.judge(&shorter)?.find(|class| *class == failure.class);
                 failure = again.filter(|again| again.case == shorter).unwrap_or(failure);
             }
         }
-        self.judge.held.size_is_named = false;
+        self.judge.session.size_is_named = false;
         Ok(failure)
     }
 
@@ -323,6 +338,13 @@ impl<'a> Triage<'a> {
             _ => Some(self.judge.cause(&failure, culprit.as_ref())?),
         };
         Ok(Fault { failure, cause, culprit })
+    }
+
+    /// The same failure, with what it does not need taken out.
+    pub fn trimmed(&mut self, failure: Failure) -> Result<Failure> {
+        let failure = self.judge.plainest(failure)?;
+        let effort = self.effort(TRIM_OPS, &failure);
+        trim(&mut self.judge, failure, effort)
     }
 
     /// The fault that a saved case shows now. Its case stays as it is.

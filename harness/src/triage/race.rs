@@ -3,7 +3,7 @@
 use super::ablation::CLEARLY_MORE;
 use super::{Examined, Fault, TRIM_OPS, Triage};
 use crate::error::Result;
-use crate::judge::{Class, Failure, Held, Judge, Ruling};
+use crate::judge::{Class, Failure, Judge, Ruling, Session};
 use crate::shrink::{Effort, trim};
 use crate::spec::{Case, Cause, Feature, Holdings, Kind, Part, Size, parts};
 use crate::subject::Driver;
@@ -24,7 +24,7 @@ impl Triage<'_> {
         let is_alike = |fault: &Fault| {
             fault.failure.may_be_a_race()
                 && (fault.failure.class == failure.class
-                    || failure.class == Class::Glimpse { of_its_own_add: true })
+                    || failure.class == Class::BrieflyAbsent { of_its_own_add: true })
         };
         if self.faults().any(is_alike) {
             return Ok(Examined::Same);
@@ -32,7 +32,8 @@ impl Triage<'_> {
             return self.examine_loss(&loss, sizes);
         }
         let effort = Effort { unsteady: true, ..self.effort(TRIM_OPS * EFFORT, failure) };
-        let mut judge = Persistent { held: &mut self.judge.held, wanted: failure.class.clone() };
+        let mut judge =
+            Persistent { session: &mut self.judge.session, wanted: failure.class.clone() };
         let shorter = trim(&mut judge, failure.clone(), effort)?;
         if let Some(loss) = self.on_one_thread(&shorter.case)? {
             return self.examine_loss(&loss, sizes);
@@ -65,7 +66,7 @@ impl Triage<'_> {
         // A race shows far more often among threads than such a fault can in the orders that lost nothing.
         let mut losses = 0;
         for _ in 0..LEAST_ORDERS {
-            losses += u64::from(self.judge.held.judge(case)?.find(Class::is_loss).is_some());
+            losses += u64::from(self.judge.session.judge(case)?.find(Class::is_loss).is_some());
         }
         Ok(losses * orders(case) < CLEARLY_MORE * LEAST_ORDERS)
     }
@@ -73,7 +74,8 @@ impl Triage<'_> {
     /// A loss, if the same ops show one without threads.
     pub(super) fn on_one_thread(&mut self, case: &Case) -> Result<Option<Failure>> {
         for order in 0..orders(case) {
-            let ruling = self.judge.held.judge(&interleaved(case, &mut Rng::with_seed(order)))?;
+            let ruling =
+                self.judge.session.judge(&interleaved(case, &mut Rng::with_seed(order)))?;
             if let Some(loss) = ruling.find(|class| class.kind() == Kind::LostKey) {
                 return Ok(Some(loss));
             }
@@ -105,14 +107,14 @@ fn interleaved(case: &Case, rng: &mut Rng) -> Case {
 
 /// Gives a case several runs to fail in the wanted way.
 struct Persistent<'a, 'b> {
-    held: &'a mut Held<'b>,
+    session: &'a mut Session<'b>,
     wanted: Class,
 }
 
 impl Judge for Persistent<'_, '_> {
     fn judge(&mut self, case: &Case) -> Result<Ruling> {
         for _ in 0..RUNS {
-            if let Some(failure) = self.held.judge(case)?.find(|class| *class == self.wanted) {
+            if let Some(failure) = self.session.judge(case)?.find(|class| *class == self.wanted) {
                 return Ok(Ruling::Fail(vec![failure]));
             }
         }
@@ -120,10 +122,10 @@ impl Judge for Persistent<'_, '_> {
     }
 
     fn ops(&self) -> u64 {
-        self.held.ops()
+        self.session.ops()
     }
 
     fn driver(&mut self) -> &mut dyn Driver {
-        self.held.driver()
+        self.session.driver()
     }
 }

@@ -37,7 +37,7 @@ impl Triage<'_> {
         });
         // A search for races would find nothing more without its threads.
         features.retain(|_| class.kind().is_costly() || !case.uses(Verb::Parallel));
-        self.judge.held.avoided.clear();
+        self.judge.session.avoided.clear();
         let needs = match features.first() {
             _ if case.is_bulk()
                 || case.uses(Verb::Parallel)
@@ -52,15 +52,17 @@ impl Triage<'_> {
             }
             _ => None,
         };
-        self.triggers.extend(features.first().map(|&feature| (feature, class.kind())));
+        // A case goes on past a lesser failure, so that hides no other.
+        let trigger = features.first().filter(|_| !class.is_lesser());
+        self.triggers.extend(trigger.map(|&feature| (feature, class.kind())));
         self.reported.push(Reported { fault, needs });
         Ok(())
     }
 
-    /// Any class but a loss is one fault: one symptom, one message, or one broken promise.
+    /// Any class but a loss or a lesser one is one fault: one symptom, one message, or one broken promise.
     pub fn has_reported(&self, class: &Class) -> bool {
         let is_reported = self.reported.iter().any(|known| known.fault.failure.class == *class);
-        !class.is_loss() && (is_reported || self.aliases.contains(class))
+        !class.is_loss() && !class.is_lesser() && (is_reported || self.aliases.contains(class))
     }
 
     /// The next failure of this class is examined as if none had been reported.
@@ -170,9 +172,9 @@ impl Triage<'_> {
                 if is_unseen_drop || self.judge.unsteady && strikes_alike =>
             {
                 // What happens whatever the keys, and with each held once, is no form of such a fault.
-                self.judge.held.avoided.push(Feature::Copies(2));
+                self.judge.session.avoided.push(Feature::Copies(2));
                 let losses = self.judge.losses_with_other_keys(case, draws);
-                self.judge.held.avoided.pop();
+                self.judge.session.avoided.pop();
                 Ok(losses? * 2 < draws)
             }
             _ => Ok(false),

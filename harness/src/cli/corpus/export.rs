@@ -4,8 +4,8 @@ use super::{LeftOut, TargetArgs, no_cases, say};
 use crate::cli::class::ClassArgs;
 use crate::cli::output;
 use crate::error::{Error, Result};
-use crate::generate::Choices;
-use crate::generate::counting::Layout;
+use crate::generate::Program;
+use crate::generate::contract::Layout;
 use crate::render::export::{self, Language, Options};
 use crate::store::{
     CaseFile, Stored, check_file, check_folder, is_json, is_stream, read_all, read_text, write_all,
@@ -155,7 +155,7 @@ impl Export {
         } else if layout.shape.is_some() && layout.shape != file.case.setup.shape() {
             Err("the target has another shape")
         } else {
-            Choices::encode(&file.case)
+            Program::of_case(&file.case).map(|program| program.to_bytes())
         }
     }
 

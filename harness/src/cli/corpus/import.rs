@@ -6,10 +6,9 @@ use crate::cli::subject::SubjectArgs;
 use crate::deadline::interrupted;
 use crate::engine::DEFAULT_OUT;
 use crate::error::{Error, Result};
-use crate::generate::Choices;
-use crate::generate::counting::Layout;
+use crate::generate::contract::Layout;
 use crate::jobs::corpus::import::{read, save_failure, save_whole};
-use crate::jobs::fuzz::Reading;
+use crate::jobs::fuzz::{Inputs, Reading};
 use crate::spec::Size;
 use crate::store::{check_folder, files_in};
 use crate::subject::Subject;
@@ -47,12 +46,13 @@ impl Import {
         check_folder(&self.out)?;
         let subject = self.subject.start_if_given()?;
         let reading = self.reading(layout, subject.as_ref())?;
+        let inputs = subject.as_ref().map(|subject| Inputs::new(reading, subject)).transpose()?;
         let (mut left_out, mut any_saved) = (LeftOut::new(), false);
         for path in files_in(&self.paths, |_| true).collect::<Vec<_>>() {
             if interrupted() {
                 return Err(Error::Interrupted);
             }
-            let saved = match (read(&path), &subject) {
+            let saved = match (read(&path), subject.as_ref().zip(inputs.as_ref())) {
                 (Err(error), _) => {
                     left_out.push(error);
                     continue;
@@ -61,8 +61,10 @@ impl Import {
                     let case = layout.decode(&bytes);
                     Ok((save_whole(&case, &self.out)?, case))
                 }
-                (Ok(bytes), Some(subject)) => save_failure(&bytes, reading, subject, &self.out)?
-                    .map(|finding| (finding.file.unwrap_or_default(), finding.case)),
+                (Ok(bytes), Some((subject, inputs))) => {
+                    save_failure(&bytes, inputs, subject, &self.out)?
+                        .map(|finding| (finding.file.unwrap_or_default(), finding.case))
+                }
             };
             any_saved |= saved.is_ok();
             let outcome = saved.map_or_else(
@@ -88,7 +90,7 @@ impl Import {
         } else if is_shaped && !self.target.audit {
             Ok(Reading::Check(layout))
         } else {
-            Ok(Reading::Audit(Choices { size: layout.shape.map(|(m, k)| Size::Shape { m, k }) }))
+            Ok(Reading::Audit(layout.shape.map(|(m, k)| Size::Shape { m, k })))
         }
     }
 }

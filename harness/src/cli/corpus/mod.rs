@@ -8,7 +8,7 @@ mod minimize;
 
 use super::{Exit, output};
 use crate::error::{Error, Result};
-use crate::generate::counting::Layout;
+use crate::generate::contract::Layout;
 use crate::spec::Size;
 use crate::text::one_line;
 use bloomcheck_oracle::Policy;

@@ -1,6 +1,6 @@
 use super::*;
 use crate::engine::{self, Job, Piece, Scope, Wave};
-use crate::judge::{Held, Judge, Ruling};
+use crate::judge::{Judge, Ruling, Session};
 use crate::spec::{Case, Op, Setup};
 use bloomcheck_oracle::{Filter, Params, Sizing};
 
@@ -37,7 +37,7 @@ impl<const IS_FAULTY: bool> Filter for Set<IS_FAULTY> {
 fn failure(capacity: usize, key: &str) -> Failure {
     let setup = Setup::black_box(Size::Capacity { capacity }, 0);
     let case = Case::new(setup, [Op::Add(key.into()).times(1)]);
-    Held::new(&Subject::of::<Set<true>>()).judge(&case).unwrap().failures().remove(0)
+    Session::new(&Subject::of::<Set<true>>()).judge(&case).unwrap().failures().remove(0)
 }
 
 fn settings() -> Settings {
@@ -51,8 +51,12 @@ fn examined<F: Filter + 'static>(failures: Vec<(Failure, u64)>, is_late: bool) -
     let mut findings = Findings::new(&subject, &settings, &known, Deadline::after(None));
     findings.stop_minimising = Deadline::after(is_late.then_some(Duration::ZERO));
     while is_late && !findings.stop_minimising.has_passed() {}
+    let failures = failures
+        .into_iter()
+        .map(|(failure, count)| Failed { failure, count, program: None })
+        .collect();
     findings.receive(Tally { failures, ..Tally::default() });
-    findings.examine(Some(&[])).unwrap();
+    findings.examine(Some(&[]), Due::All).unwrap();
     let needs = findings.close(&mut report);
     engine::verdict::settle(&mut report, needs);
     report

@@ -1,17 +1,25 @@
 //! The black-box audit: can a filter with its own hashing lose a key, crash or hang?
 
-mod coverage;
-mod policy;
+pub(crate) mod coverage;
+mod guided;
+mod large_sample;
+mod prepared;
 mod profile;
+mod referee;
+mod scope;
 mod search;
+mod summary;
 
 use crate::engine::{self, Settings, settings_methods};
 use crate::error::{Error, Result};
-use crate::spec::{Hello, Size};
+use crate::spec::{Hello, OracleRules, Size};
 use crate::store::Report;
 use crate::subject::Subject;
-use bloomcheck_oracle::{Filter, Sizing};
+use bloomcheck_oracle::{Filter, Policy, Sizing};
+pub(crate) use prepared::Prepared;
+pub(crate) use referee::Referee;
 pub(super) use search::{Extent, Passed, Search};
+pub(crate) use summary::Summary;
 
 /// Audits `F` in default settings. Call it in a `#[test]`.
 ///
@@ -32,15 +40,24 @@ pub struct Audit {
     pub(crate) capacity: Option<usize>,
     pub(crate) rate: Option<f64>,
     pub(crate) shape: Option<(usize, usize)>,
+    pub(crate) is_quick: bool,
+    /// From `check`, which names the oracle's policy.
+    pub(crate) policy: Option<Policy>,
 }
 
 impl Audit {
-    /// The default settings, which try sizes from tiny to tens of thousands.
+    /// The default settings, which try sizes from one key to millions.
     pub fn new() -> Audit {
         Audit::default()
     }
 
     settings_methods!();
+
+    /// Runs only the start of the usual audit, which has all that a pass needs.
+    #[must_use]
+    pub fn quick(self) -> Audit {
+        Audit { is_quick: true, ..self }
+    }
 
     /// Audits only this capacity.
     #[must_use]
@@ -83,10 +100,14 @@ impl Audit {
     pub(super) fn search<'a>(&self, subject: &'a Subject) -> Result<(Search<'a>, Settings)> {
         let (extent, cases) = match (self.settings.cases, self.settings.time) {
             (Some(0), _) => (Extent::ProfileAlone, None),
+            (cases, _) if self.is_quick => (Extent::Quick, cases),
             (None, None) => (Extent::OneRound, None),
-            (cases, _) => (Extent::Endless, cases),
+            (cases, None) => (Extent::Endless, cases),
+            (cases, Some(_)) => (Extent::Timed, cases),
         };
-        let search = Search::new(subject, &self.settings, self.only_size(&subject.hello)?, extent);
+        let mut search =
+            Search::new(subject, &self.settings, self.only_size(&subject.hello)?, extent);
+        search.oracle = self.policy.map(OracleRules::of);
         Ok((search, Settings { cases, ..self.settings.clone() }))
     }
 

@@ -1,26 +1,34 @@
-//! The audit as a job: a survey of sizes, the evidence for a pass, the profile, and then the search.
+//! The audit as a job: a survey of sizes, the profile, the evidence for a pass, and then the search.
 
-use super::coverage::Coverage;
-use super::profile::{EXPERIMENTS, Profiler};
-use crate::engine::{Job, Need, Piece, Scope, Settings, Wave};
+use super::guided::{Corpus, Guided};
+use super::large_sample::LargeSample;
+use super::prepared::Prepared;
+use super::profile::{Design, EXPERIMENTS, Profiler};
+use super::scope::describe;
+use super::summary::Summary;
+use crate::engine::{CaseCounts, Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::Result;
-use crate::generate::{Plan, Planned, Reach, Sizes};
-use crate::judge::{Class, Detail, Failure, Held, Judge, Ruling, confirm_on_fresh_keys};
-use crate::spec::{Case, Size, Verb};
-use crate::store::KnownFailures;
-use crate::store::Report;
+use crate::generate::{Drawn, LARGE_SAMPLE, Program, Sequence, Sizes};
+use crate::judge::{Judge, Ruling, Session};
+use crate::spec::{Case, Feature, Laws, OracleRules, Outcome, Size, Verb};
+use crate::store::{KnownFailures, Report};
 use crate::subject::Subject;
-use crate::triage::{Counting, Experiments};
-use bloomcheck_oracle::Overflow;
-use fastrand::Rng;
+use std::time::{Duration, Instant};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Waves grow from the first size to the second, so that the search soon steers round a plain fault.
-const WAVES: (u64, u64) = (32, 512);
+const FIRST_WAVE: u64 = 32;
+const LARGEST_WAVE: u64 = 512;
+const SHORT_CASES_IN_A_PIECE: u64 = 16;
+/// A wave with more long cases than this gives each of its cases a piece.
+const FEW_LONG_CASES: usize = 2;
+/// The guided search gets this share of a budget of time.
+const SHARE_WITH_COVERAGE: f64 = 0.5;
+const SHARE_WITHOUT_COVERAGE: f64 = 0.25;
 /// A longer case would take up too much of a suite.
 const MOST_STEPS_KEPT: usize = 20_000;
 /// A suite is picked from the first so many cases that pass, so a long search needs no more memory.
 const MOST_CASES_KEPT: usize = 10_000;
-const SHORT_CASES_IN_A_PIECE: u64 = 16;
 
 pub(crate) struct Search<'a> {
     subject: &'a Subject,
@@ -28,18 +36,31 @@ pub(crate) struct Search<'a> {
     tolerance: Option<f64>,
     /// The size that the user named.
     only: Option<Size>,
+    /// The rules that the user has named for the oracle, in place of those that the profile finds.
+    pub oracle: Option<OracleRules>,
     extent: Extent,
-    evidence: Vec<Planned>,
-    /// `None` until they have been surveyed.
-    sizes: Option<(Sizes, Plan)>,
-    coverage: Coverage,
+    phase: Phase,
+    /// `None` until the sizes have been surveyed.
+    prepared: Option<Prepared>,
+    design: Design,
+    summary: Summary,
+    corpus: Corpus,
+    /// Each shard has its own.
+    guided_seed: u64,
+    guided_wave: u64,
+    /// When the run began, when the last wave did, and how much of the time so far was guided.
+    start: Instant,
+    wave_start: Instant,
+    guided_time: Duration,
     /// If it is `Some`, the cases that pass are kept here.
     pub passed: Option<Vec<Passed>>,
 }
 
 pub(crate) struct Passed {
     pub scenario: &'static str,
+    pub program: Option<Program>,
     pub case: Case,
+    pub outcomes: Vec<Outcome>,
     pub refused: Vec<u64>,
     /// It gathers what a pass needs.
     pub is_evidence: bool,
@@ -48,13 +69,32 @@ pub(crate) struct Passed {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Extent {
     ProfileAlone,
+    Quick,
     OneRound,
     Endless,
+    /// It goes on until the time is up, and part of it is guided.
+    Timed,
 }
 
-enum Work {
-    Case(Planned),
+/// What the wave that is running does.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Survey,
     Experiment(usize),
+    Sequence,
+    /// With the number that the engine gives its first case.
+    Guided {
+        first: u64,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Learnt {
+    sizes: Option<Sizes>,
+    design: Option<Design>,
+    summary: Summary,
+    passed: Vec<Passed>,
+    corpus: Corpus,
 }
 
 impl<'a> Search<'a> {
@@ -69,193 +109,301 @@ impl<'a> Search<'a> {
             seed: settings.seed,
             tolerance: settings.tolerance,
             only,
+            oracle: None,
             extent,
-            evidence: Plan::evidence(&subject.hello),
-            sizes: None,
-            coverage: Coverage::default(),
+            phase: Phase::Survey,
+            prepared: None,
+            design: Design::default(),
+            summary: Summary::default(),
+            corpus: Corpus::default(),
+            guided_seed: xxh3_64_with_seed(
+                settings.shard.name().unwrap_or_default().as_bytes(),
+                settings.seed,
+            ),
+            guided_wave: SHORT_CASES_IN_A_PIECE
+                * 2
+                * settings.jobs.unwrap_or_else(rayon::current_num_threads) as u64,
+            start: Instant::now(),
+            wave_start: Instant::now(),
+            guided_time: Duration::ZERO,
             passed: None,
         }
     }
 
-    pub fn surveyed(&self) -> Option<&Sizes> {
-        self.sizes.as_ref().map(|(sizes, _)| sizes)
+    /// `None` until the sizes have been surveyed.
+    pub fn prepared(&self) -> Option<&Prepared> {
+        self.prepared.as_ref()
     }
 
-    /// The evidence that every shard gathers.
-    fn evidence(&self) -> u64 {
-        if self.extent == Extent::ProfileAlone { 0 } else { self.evidence.len() as u64 }
+    pub(super) fn into_prepared(self) -> Option<Prepared> {
+        self.prepared
     }
 
-    fn opening(&self) -> u64 {
-        // A pair has no profile of its own.
-        self.evidence()
-            + if self.subject.hello.pairing.is_some() { 0 } else { EXPERIMENTS.len() as u64 }
+    /// Under a budget of time, the guided search gets its share of it once the quick audit is over.
+    fn is_guidance_due(&self, done: u64, sequence: &Sequence) -> bool {
+        let share = if self.subject.hello.has(Verb::Coverage) {
+            SHARE_WITH_COVERAGE
+        } else {
+            SHARE_WITHOUT_COVERAGE
+        };
+        self.extent == Extent::Timed
+            && done >= sequence.quick
+            && self.guided_time < self.start.elapsed().mul_f64(share)
     }
 
-    fn work(&self, plan: &Plan, number: u64) -> Work {
-        match (number.checked_sub(self.evidence()), number.checked_sub(self.opening())) {
-            (None, _) => Work::Case(self.evidence[number as usize]),
-            (Some(experiment), None) => Work::Experiment(experiment as usize),
-            (_, Some(number)) => Work::Case(plan.case(number)),
+    fn end_of(&self, sequence: &Sequence) -> u64 {
+        match self.extent {
+            Extent::ProfileAlone => 0,
+            Extent::Quick => sequence.quick,
+            Extent::OneRound => sequence.round(),
+            Extent::Endless | Extent::Timed => u64::MAX,
         }
+    }
+
+    fn wave_of(&self, sequence: &Sequence, done: u64) -> Option<Wave> {
+        let end = self.end_of(sequence);
+        if done < sequence.evidence.min(end) {
+            return Some(Wave {
+                cases: sequence.evidence - done,
+                piece: 1,
+                scope: Scope::EveryShard,
+            });
+        }
+        // The quick audit ends with a wave, so that it finds what the start of a longer one does.
+        let end = if done < sequence.quick { end.min(sequence.quick) } else { end };
+        let has_threads = sequence.has_threads(done);
+        let numbers = (done..end).take(done.clamp(FIRST_WAVE, LARGEST_WAVE) as usize);
+        let numbers = numbers.take_while(|&number| sequence.has_threads(number) == has_threads);
+        let long_cases = numbers.clone().filter(|&number| sequence.is_long(number)).count();
+        let cases = numbers.count() as u64;
+        let piece = match (has_threads, long_cases > FEW_LONG_CASES) {
+            (true, _) => cases,
+            (false, true) => 1,
+            (false, false) => SHORT_CASES_IN_A_PIECE,
+        };
+        (cases > 0).then_some(Wave { cases, piece, scope: Scope::Shared })
+    }
+
+    fn survey(&self, session: &mut Session, piece: &mut Piece, learnt: &mut Learnt) -> Result<()> {
+        let (sizes, failures, declined) = Sizes::survey(session, self.only)?;
+        learnt.sizes = Some(sizes);
+        declined.into_iter().for_each(|(size, error)| learnt.summary.note_declined(size, error));
+        failures.into_iter().for_each(|failure| piece.fail(failure));
+        Ok(())
     }
 
     fn play(
         &self,
-        case: Planned,
         number: u64,
-        held: &mut Held,
-        sizes: &Sizes,
-        learnt: &mut Coverage,
+        drawn: &Drawn,
+        session: &mut Session,
+        learnt: &mut Learnt,
     ) -> Result<Ruling> {
-        let rng =
-            Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed));
-        let play = |held: &mut Held, luck, reach: &mut Reach| {
-            let played = case.play(held, sizes, self.tolerance, rng.clone(), luck, reach);
-            held.finish(played)
-        };
-        let failures = match play(held, 0, &mut learnt.reach)? {
-            Ruling::Fail(failures) => failures,
-            Ruling::Pass
-                if self.passed.is_some()
-                    && !case.has_threads()
-                    && held.played().0.steps.len() <= MOST_STEPS_KEPT =>
-            {
-                let (scenario, is_evidence) = (case.scenario(), number < self.evidence());
-                let (case, refused) = (held.played().0.clone(), held.refused().into());
-                learnt.passed.push(Passed { scenario, case, refused, is_evidence });
-                return Ok(Ruling::Pass);
-            }
-            ruling => return Ok(ruling),
-        };
-        let (doubtful, mut failures): (Vec<_>, Vec<_>) =
-            failures.into_iter().partition(|f| f.class.is_statistical());
-        let mut classes = Vec::new();
-        for suspect in doubtful {
-            if classes.contains(&suspect.class) {
-                continue;
-            }
-            classes.push(suspect.class.clone());
-            let keys = suspect.case.setup.size.capacity();
-            let fresh = |luck| Ok(play(held, luck, &mut Reach::default())?.failures());
-            match confirm_on_fresh_keys(&suspect.class, keys, fresh)? {
-                None => learnt.note(format!(
-                    "One filter was unlucky, and others of its size were not: {}.",
-                    suspect.summary()
-                )),
-                Some(failure) if is_for_narrow_counters(&failure, held)? => learnt.note(
-                    "Sticky counters of 2 bits fill up under churn, so false positives were judged only when fresh.".into(),
-                ),
-                Some(failure) => failures.push(failure),
-            }
+        let (Drawn { scenario, program, shape }, prepared) =
+            (drawn, self.prepared.as_ref().expect("it has drawn"));
+        // What became of each shape is wanted even once one is known to be lost.
+        let shape = shape.clone().filter(|_| session.hello.pairing.is_some());
+        session.avoided.retain(|_| shape.is_none());
+        let ruling = prepared.referee().rule_on(program, session, &mut learnt.summary)?;
+        shape.into_iter().for_each(|shape| learnt.summary.note_fate(shape, &ruling));
+        let case = session.played().0;
+        let is_worth_keeping = !program.has_threads()
+            && !case.uses(Verb::Damage)
+            && case.steps.len() <= MOST_STEPS_KEPT;
+        if matches!(ruling, Ruling::Pass) && self.passed.is_some() && is_worth_keeping {
+            let (case, refused, is_evidence) =
+                (case.clone(), session.refused().into(), number < prepared.sequence.evidence);
+            learnt.passed.push(Passed {
+                scenario,
+                program: Some(program.clone()),
+                case,
+                outcomes: session.played().1.into(),
+                refused,
+                is_evidence,
+            });
         }
-        Ok(if failures.is_empty() { Ruling::Pass } else { Ruling::Fail(failures) })
+        Ok(ruling)
+    }
+
+    /// Runs the case with this number. `None` if it is left out.
+    fn run_case(
+        &self,
+        number: u64,
+        piece: &Piece,
+        session: &mut Session,
+        learnt: &mut Learnt,
+    ) -> Option<Ran> {
+        let prepared = self.prepared.as_ref()?;
+        let (before, mut program, mut other_ops) = (session.ops(), None, 0);
+        session.avoided = piece.to_avoid(number);
+        let (scenario, ruling) = match self.phase {
+            Phase::Survey => return None,
+            Phase::Experiment(which) => {
+                session.avoided.clear();
+                let design = learnt.design.insert(self.design.clone());
+                ("profile", Profiler::run(which, session, &prepared.sizes, self.seed, design))
+            }
+            Phase::Guided { first } => {
+                // A record of coverage stays in its process.
+                session.avoided.push(Feature::Uses(Verb::Restart));
+                let mut guided = Guided {
+                    prepared,
+                    corpus: &self.corpus,
+                    additions: &mut learnt.corpus,
+                    summary: &mut learnt.summary,
+                };
+                let played =
+                    guided.play(self.corpus.played + number - first, self.guided_seed, session);
+                (
+                    "guided",
+                    played.map(|(played, ruling)| {
+                        program = Some(played);
+                        ruling
+                    }),
+                )
+            }
+            Phase::Sequence => {
+                match prepared.sequence.draw(number, self.seed, session.hello, &prepared.sizes) {
+                    Drawn { scenario, .. } if self.summary.is_too_slow(scenario) => return None,
+                    Drawn { scenario: LARGE_SAMPLE, .. }
+                        if self.only.is_some() || self.summary.has_crawled() =>
+                    {
+                        return None;
+                    }
+                    Drawn { scenario: LARGE_SAMPLE, program, .. } => {
+                        let mut sample =
+                            LargeSample::new(self.subject, self.tolerance, piece.deadline);
+                        let ruling = sample.take(program.seed as u32);
+                        learnt.summary.reach.rates.extend(sample.rate.take());
+                        other_ops = sample.ops();
+                        (LARGE_SAMPLE, ruling)
+                    }
+                    drawn => {
+                        let ruling = self.play(number, &drawn, session, learnt);
+                        program = Some(drawn.program);
+                        (drawn.scenario, ruling)
+                    }
+                }
+            }
+        };
+        Some(Ran { scenario, program, ruling, ops: session.ops() - before + other_ops })
     }
 }
 
-/// Counters of two bits stick at 3, so ordinary churn fills them for good. That is how they are meant to work.
-fn is_for_narrow_counters(failure: &Failure, held: &mut Held) -> Result<bool> {
-    let is_after_churn = matches!((&failure.class, &failure.detail), (Class::FalsePositives, Detail::Rate(rate)) if rate.churned);
-    held.avoided.clear();
-    Ok(is_after_churn
-        && held.hello.duplicates
-        && held.hello.has(Verb::Remove)
-        && Experiments::new(held).counting(failure.case.setup.size, 2)?
-            == Counting::Counters(2, Overflow::Sticky))
+struct Ran {
+    scenario: &'static str,
+    program: Option<Program>,
+    ruling: Result<Ruling>,
+    ops: u64,
 }
 
 impl Job for Search<'_> {
     const COMMAND: &'static str = "audit";
-    type Learnt = (Option<Sizes>, Coverage);
+    type Learnt = Learnt;
 
     fn next_wave(&mut self, done: u64) -> Option<Wave> {
-        let Some((_, plan)) = &self.sizes else {
-            return Some(Wave { cases: 1, piece: 1, scope: Scope::Preparation });
+        let preparation = Some(Wave { cases: 1, piece: 1, scope: Scope::Preparation });
+        let Some(Prepared { sequence, .. }) = &self.prepared else { return preparation };
+        let last_wave = std::mem::replace(&mut self.wave_start, Instant::now()).elapsed();
+        self.guided_time +=
+            if let Phase::Guided { .. } = self.phase { last_wave } else { Duration::ZERO };
+        // A pair has no profile of its own.
+        let experiments = if self.subject.hello.pairing.is_some() { 0 } else { EXPERIMENTS.len() };
+        self.phase = match self.phase {
+            Phase::Survey if experiments > 0 => Phase::Experiment(0),
+            Phase::Experiment(last) if last + 1 < experiments => Phase::Experiment(last + 1),
+            _ if self.is_guidance_due(done, sequence) => Phase::Guided { first: done },
+            _ => Phase::Sequence,
         };
-        let Some(searched) = done.checked_sub(self.opening()) else {
-            return Some(Wave { cases: self.opening(), piece: 1, scope: Scope::EveryShard });
-        };
-        let end = match self.extent {
-            Extent::ProfileAlone => 0,
-            Extent::OneRound => plan.round(),
-            Extent::Endless => u64::MAX,
-        };
-        let numbers = (searched..end).take(searched.clamp(WAVES.0, WAVES.1) as usize);
-        let has_threads = plan.case(searched).has_threads();
-        let numbers = numbers.take_while(|&number| plan.case(number).has_threads() == has_threads);
-        let long = numbers.clone().filter(|&number| plan.case(number).is_long()).count() as u64;
-        let (cases, scope) = (numbers.count() as u64, Scope::Shared);
-        (cases > 0).then_some(Wave {
-            cases,
-            piece: if has_threads {
-                cases
-            } else if long > 2 {
-                1
-            } else {
-                SHORT_CASES_IN_A_PIECE
-            },
-            scope,
-        })
+        match self.phase {
+            Phase::Sequence => self.wave_of(sequence, done),
+            Phase::Guided { .. } => Some(Wave {
+                cases: self.guided_wave,
+                piece: SHORT_CASES_IN_A_PIECE,
+                scope: Scope::Unnumbered,
+            }),
+            _ => preparation,
+        }
     }
 
-    fn run(&self, piece: &mut Piece, (surveyed, learnt): &mut Self::Learnt) -> Result<()> {
-        let mut held = Held::new(self.subject);
-        (held.deadline, held.size_is_named) = (Some(piece.deadline), self.only.is_some());
-        let Some((sizes, plan)) = &self.sizes else {
-            let (sizes, failures) = Sizes::survey(&mut held, self.only)?;
-            *surveyed = Some(sizes);
-            failures.into_iter().for_each(|failure| piece.fail(failure));
-            return Ok(());
-        };
+    fn run(&self, piece: &mut Piece, learnt: &mut Learnt) -> Result<()> {
+        let mut session = Session::new(self.subject);
+        (session.deadline, session.size_is_named) = (Some(piece.deadline), self.only.is_some());
+        if self.prepared.is_none() {
+            return self.survey(&mut session, piece, learnt);
+        }
         while let Some(number) = piece.next() {
-            let before = held.ops();
-            held.avoided = piece.to_avoid(number);
-            let (scenario, ruling) = match self.work(plan, number) {
-                Work::Case(case) if self.coverage.is_too_slow(case.scenario()) => continue,
-                Work::Case(case) => {
-                    // What became of each shape is wanted even once one is known to be lost.
-                    held.avoided.retain(|_| case.shape().is_none());
-                    let ruling = self.play(case, number, &mut held, sizes, learnt);
-                    if let (Some(shape), Ok(ruling)) = (case.shape(), &ruling) {
-                        learnt.note_fate(shape.name(held.hello.takes_text()), ruling);
-                    }
-                    (case.scenario(), ruling)
-                }
-                Work::Experiment(which) => {
-                    ("profile", Profiler::run(which, &mut held, sizes, self.seed, learnt))
-                }
+            let Some(Ran { scenario, program, ruling, ops }) =
+                self.run_case(number, piece, &mut session, learnt)
+            else {
+                continue;
             };
-            piece.count_ops(held.ops() - before);
-            learnt.count(scenario, ruling.is_ok(), held.ops() - before, held.went_through);
-            piece.record(ruling?);
+            piece.count_ops(ops);
+            learnt.summary.count(scenario, ruling.is_ok(), ops, session.went_through);
+            match self.phase {
+                Phase::Experiment(_) => {
+                    ruling?.failures().into_iter().for_each(|failure| piece.fail(failure))
+                }
+                _ => piece.record_played(ruling?, program),
+            }
         }
         Ok(())
     }
 
-    fn learn(&mut self, (surveyed, mut learnt): Self::Learnt) {
+    fn learn(&mut self, mut learnt: Learnt) {
         if let Some(passed) = &mut self.passed {
             passed.append(&mut learnt.passed);
             passed.truncate(MOST_CASES_KEPT);
         }
-        if let Some(sizes) = surveyed {
-            let plan = Plan::new(&self.subject.hello, &sizes);
-            self.sizes = Some((sizes, plan));
+        if let Some(sizes) = learnt.sizes {
+            let sequence = Sequence::new(&self.subject.hello, &sizes);
+            self.prepared = Some(Prepared { sizes, sequence, laws: Laws::default() });
         }
-        self.coverage.extend(learnt);
+        if let Some(design) = learnt.design {
+            self.design = design;
+        }
+        if let Some(Prepared { laws, .. }) = &mut self.prepared {
+            *laws = Laws {
+                tolerance: self.tolerance,
+                oracle: self.oracle.or(self.design.laws.oracle),
+                ..self.design.laws
+            };
+        }
+        self.summary.extend(learnt.summary);
+        self.corpus.extend(learnt.corpus);
     }
 
     fn sizes(&self) -> &[Size] {
-        self.sizes.as_ref().map_or(&[], |(sizes, _)| sizes.all())
+        self.prepared.as_ref().map_or(&[], |prepared| prepared.sizes.round())
     }
 
-    fn usual_cases(&self) -> Option<u64> {
-        let searched = self.sizes.as_ref().filter(|_| self.extent != Extent::ProfileAlone);
-        Some(self.opening() + searched.map_or(0, |(_, plan)| plan.round()))
+    fn case_counts(&self) -> Option<CaseCounts> {
+        let sequence = &self.prepared.as_ref()?.sequence;
+        Some(CaseCounts {
+            needed: sequence.quick,
+            usual: sequence.round(),
+            planned: self.end_of(sequence),
+        })
     }
 
     fn conclude(&mut self, report: &mut Report, _: &KnownFailures) -> Vec<Need> {
-        let needs = self.coverage.needs(&self.subject.hello, self.sizes(), report);
-        std::mem::take(&mut self.coverage).describe(&self.subject.hello, self.sizes(), report);
+        let (hello, summary) = (&self.subject.hello, std::mem::take(&mut self.summary));
+        let Some(Prepared { sizes, sequence, laws }) = &self.prepared else {
+            return vec![Need::new(false, "The run ended before a filter was tested.")];
+        };
+        let mut needs = summary.needs(hello, sizes.round(), sequence, report);
+        let was_compared = summary.reach.matched_the_oracle;
+        needs.extend(self.oracle.map(|_| {
+            Need::new(was_compared, "The oracle could follow no case with a key to its end.")
+        }));
+        describe(
+            summary,
+            Design { laws: *laws, ..self.design.clone() },
+            hello,
+            sizes.round(),
+            report,
+        );
+        self.corpus.describe(report);
         needs
     }
 }

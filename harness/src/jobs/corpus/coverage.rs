@@ -16,7 +16,7 @@ pub(super) enum Feature {
     /// A quantity, by the bytes that it takes. For m and k, by the bits.
     Reached(&'static str, u32),
     /// What a black box's case does.
-    Event(super::events::Feature),
+    Event(crate::generate::features::Feature),
     /// The subject fails the case. `at_the_end` if its results and last counters show that.
     Catches { subject: String, at_the_end: bool },
     /// The case was recorded as this fault of this subject.

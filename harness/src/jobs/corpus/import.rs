@@ -2,7 +2,7 @@
 
 use super::suite::answered;
 use crate::error::{Error, Result};
-use crate::jobs::fuzz::{Reading, pursue};
+use crate::jobs::fuzz::{Inputs, pursue};
 use crate::judge::{Judge, Lockstep, Ruling};
 use crate::spec::Case;
 use crate::store::{Finding, is_json, write_file};
@@ -32,13 +32,13 @@ pub(crate) fn save_whole(case: &Case, folder: &Path) -> Result<PathBuf> {
 /// Saves the least form of the input's case. The inner error says why there is none.
 pub(crate) fn save_failure(
     bytes: &[u8],
-    reading: Reading,
+    inputs: &Inputs,
     subject: &Subject,
     folder: &Path,
 ) -> Result<Result<Finding, &'static str>> {
-    let ruling = match reading {
-        Reading::Check(layout) => Lockstep::thorough(subject).judge(&layout.decode(bytes))?,
-        Reading::Audit(_) => reading.run(bytes, subject)?.0,
+    let ruling = match inputs {
+        Inputs::Cases(layout) => Lockstep::thorough(subject).judge(&layout.decode(bytes))?,
+        Inputs::Programs(..) => inputs.run(bytes, subject)?.0,
     };
     Ok(match ruling {
         Ruling::Pass => Err("the subject passes it"),

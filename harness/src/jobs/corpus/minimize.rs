@@ -1,9 +1,9 @@
 //! Picks few cases that catch and cover all that a whole suite does.
 
 use super::coverage::{Feature, features};
-use super::events;
 use crate::deadline::{Deadline, interrupted};
 use crate::error::{Error, Result};
+use crate::generate::features;
 use crate::jobs::replay::{Status, replay_file};
 use crate::judge::{Model, Rate};
 use crate::store::{Finding, Stored};
@@ -98,7 +98,7 @@ fn worth(stored: &Stored, subjects: &[Subject]) -> Result<Option<Worth>> {
         true if case.steps.iter().any(|step| !step.op.verb().is_spelt_in_keys()) => {
             return Ok(None);
         }
-        true => events::features(case, &[]).into_iter().map(Feature::Event).collect(),
+        true => features::features(case, &[]).into_iter().map(Feature::Event).collect(),
         false if Model::objection(case).is_some() || !stored.own_probes().is_empty() => {
             return Ok(None);
         }

@@ -1,7 +1,6 @@
 //! Folders of cases: making them, keeping them small, and turning them into other things.
 
 mod coverage;
-mod events;
 pub(crate) mod import;
 mod merge;
 mod minimize;

@@ -10,12 +10,13 @@ pub use parsers::fuzz_parsers;
 #[cfg(feature = "fuzz")]
 pub use target::{Fuzz, FuzzInput};
 
+use super::audit::{Prepared, Summary};
 use super::check::may_have_its_own_hashing;
 use crate::engine::{self, Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::Result;
-use crate::generate::Choices;
-use crate::generate::counting::Layout;
-use crate::judge::{Failure, Held, Judge, Lockstep, Ruling};
+use crate::generate::Program;
+use crate::generate::contract::Layout;
+use crate::judge::{Failure, Judge, Lockstep, Ruling, Session};
 use crate::spec::Size;
 use crate::store::KnownFailures;
 use crate::store::Report;
@@ -28,22 +29,47 @@ use std::path::Path;
 pub(crate) enum Reading {
     /// A case for the oracle to judge.
     Check(Layout),
-    /// Moves on a filter with its own hashing.
-    Audit(Choices),
+    /// A program for a filter with its own hashing, at the one size that is named if there is one.
+    Audit(Option<Size>),
 }
 
-impl Reading {
+/// Runs a target's inputs.
+pub(crate) enum Inputs {
+    Cases(Layout),
+    Programs(Box<Prepared>, Option<Size>),
+}
+
+impl Inputs {
+    pub fn new(reading: Reading, subject: &Subject) -> Result<Inputs> {
+        Ok(match reading {
+            Reading::Check(layout) => Inputs::Cases(layout),
+            Reading::Audit(only) => {
+                Inputs::Programs(Prepared::new(subject, only, None)?.into(), only)
+            }
+        })
+    }
+
     /// With how many ops were judged.
-    pub fn run(self, bytes: &[u8], subject: &Subject) -> Result<(Ruling, u64)> {
+    pub fn run(&self, bytes: &[u8], subject: &Subject) -> Result<(Ruling, u64)> {
         match self {
-            Reading::Check(layout) => {
+            Inputs::Cases(layout) => {
                 let mut judge = Lockstep::new(subject);
                 Ok((judge.judge(&layout.decode(bytes))?, judge.ops()))
             }
-            Reading::Audit(choices) => {
-                let mut held = Held::new(subject);
-                let played = choices.play(bytes, &mut held);
-                Ok((held.finish(played)?, held.ops()))
+            Inputs::Programs(prepared, only) => {
+                let (mut session, mut program) =
+                    (Session::new(subject), Program::from_bytes(bytes, &subject.hello));
+                program.setup.size = only.unwrap_or(program.setup.size);
+                let ruling =
+                    prepared.referee().rule_on(&program, &mut session, &mut Summary::default())?;
+                Ok((
+                    if matches!(&ruling, Ruling::Fail(all) if all.is_empty()) {
+                        Ruling::Pass
+                    } else {
+                        ruling
+                    },
+                    session.ops(),
+                ))
             }
         }
     }

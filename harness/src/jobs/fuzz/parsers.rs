@@ -42,7 +42,7 @@ fn case_file(file: &CaseFile) {
 fn requests(bytes: &[u8]) {
     static SUBJECT: LazyLock<Subject> = LazyLock::new(Subject::of::<Keys>);
     let mut replies = Vec::new();
-    _ = answer_lines(&SUBJECT.hello, &mut *SUBJECT.driver(), bytes, &mut replies);
+    _ = answer_lines::<Keys>(&SUBJECT.hello, bytes, &mut replies);
     for reply in replies.split_inclusive(|&byte| byte == b'\n') {
         serde_json::from_slice::<Vec<serde_json::Value>>(reply).expect("a reply is a JSON array");
     }

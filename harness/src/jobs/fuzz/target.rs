@@ -1,10 +1,9 @@
 //! What a fuzz target calls.
 
-use super::{Reading, pursue};
+use super::{Inputs, Reading, pursue};
 use crate::engine::{DEFAULT_OUT, Progress};
 use crate::error::Result;
-use crate::generate::Choices;
-use crate::generate::counting::Layout;
+use crate::generate::contract::Layout;
 use crate::judge::{Failure, Ruling};
 use crate::spec::Size;
 use crate::store::Report;
@@ -12,6 +11,7 @@ use crate::subject::Subject;
 use arbitrary::{Arbitrary, Unstructured};
 use bloomcheck_oracle::{Filter, Policy, Sizing};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A filter that declines this many inputs before it takes one is not being tested.
@@ -37,6 +37,7 @@ impl<'a> Arbitrary<'a> for FuzzInput<'a> {
 pub struct Fuzz {
     subject: Subject,
     reading: Reading,
+    inputs: OnceLock<Inputs>,
     out: PathBuf,
     tested: Progress,
     declined: AtomicU64,
@@ -60,7 +61,8 @@ impl Fuzz {
     pub fn audit<F: Filter + 'static>() -> Fuzz {
         Fuzz {
             subject: Subject::of::<F>(),
-            reading: Reading::Audit(Choices { size: None }),
+            reading: Reading::Audit(None),
+            inputs: OnceLock::new(),
             out: DEFAULT_OUT.into(),
             tested: Progress::default(),
             declined: AtomicU64::new(0),
@@ -112,7 +114,7 @@ impl Fuzz {
         assert!(self.subject.hello.sizing == Sizing::Shape, "the filter is not sized by m and k");
         match &mut self.reading {
             Reading::Check(layout) => layout.shape = Some((m, k)),
-            Reading::Audit(choices) => choices.size = Some(Size::Shape { m, k }),
+            Reading::Audit(only) => *only = Some(Size::Shape { m, k }),
         }
         self
     }
@@ -154,8 +156,11 @@ impl Fuzz {
     /// With the minimised case, if the filter fails. Also if it declines input after input.
     #[track_caller]
     pub fn run(&self, input: FuzzInput) {
+        let inputs = self.inputs.get_or_init(|| {
+            Inputs::new(self.reading, &self.subject).unwrap_or_else(|error| panic!("{error}"))
+        });
         let (ruling, ops) =
-            self.reading.run(input.0, &self.subject).unwrap_or_else(|error| panic!("{error}"));
+            inputs.run(input.0, &self.subject).unwrap_or_else(|error| panic!("{error}"));
         self.tested.cases.fetch_add((!matches!(ruling, Ruling::Declined)).into(), Relaxed);
         self.tested.ops.fetch_add(ops, Relaxed);
         match ruling {

@@ -104,8 +104,10 @@ impl Measurement<'_> {
         piece: &mut Piece,
     ) -> Result<Vec<Measured>> {
         let Measurement { subject, settings, size, .. } = *self;
-        let (laws, deadline) =
-            (Laws { tolerance: Some(tolerance(settings.tolerance, size)) }, piece.deadline);
+        let (laws, deadline) = (
+            Laws { tolerance: Some(tolerance(settings.tolerance, size)), ..Laws::default() },
+            piece.deadline,
+        );
         let one = |place: u64| {
             let seed = settings
                 .seed

@@ -1,5 +1,5 @@
 use super::*;
-use crate::spec::{Key, Laws, Op, Size};
+use crate::spec::{Holdings, Key, Laws, Op, Size};
 
 /// The first `positives` of the lookups say yes.
 fn judged(
@@ -13,7 +13,9 @@ fn judged(
         Case::new(Setup::black_box(size, 0), []).with_ops(before.iter().cloned().chain(sample));
     let said = (0..lookups).map(|n| Outcome::of_has(n < positives));
     let outcomes: Vec<_> = before.iter().map(|_| Outcome::Done).chain(said).collect();
-    let rate = Rate::of(&case, &outcomes, KeyType::Integer, false)?;
+    let mut holdings = Holdings::default();
+    case.ops().zip(&outcomes).for_each(|(op, &outcome)| _ = holdings.record(op, outcome));
+    let rate = Rate::of(&case, &outcomes, holdings.filter(), KeyType::Integer, false)?;
     Some((rate.clone(), rate.failure(&case, &outcomes, &[])))
 }
 
@@ -41,7 +43,7 @@ fn a_case_without_a_tolerance_has_a_line_of_three_times_the_promise_and_below_ye
 #[test]
 fn the_default_line_is_one_and_a_half_times_the_promise_from_a_thousand_keys() {
     let line = |size, held, chosen| {
-        let laws = Laws { tolerance: Some(tolerance(chosen, size)) };
+        let laws = Laws { tolerance: Some(tolerance(chosen, size)), ..Laws::default() };
         percent(Rate::unmeasured(Setup::black_box(size, 0).under(laws), held).line())
     };
     let at = |capacity| Size::Rate { capacity, rate: 0.01 };

@@ -6,7 +6,7 @@ use crate::judge::Expected;
 use crate::judge::Model;
 use crate::judge::Rate;
 use crate::spec::Kind;
-use crate::spec::{Case, KeyType, Op, Outcome, Size, Verb};
+use crate::spec::{Case, Holdings, KeyType, Op, Outcome, Size, Verb};
 use crate::store::CaseFile;
 use crate::store::Seen;
 use crate::store::Stored;
@@ -154,7 +154,9 @@ fn tolerance(case: &Case, seen: Option<&Seen>) -> Option<(Rate, u64)> {
     let ideal = |op: &Op| if matches!(op, Op::Add(_)) { Outcome::Added } else { Outcome::No };
     // Only a filter that grows is ever found at fault past its capacity.
     let may_grow = seen.is_some_and(|seen| seen.rate.is_some());
-    let rate = Rate::of(case, &case.ops().map(ideal).collect::<Vec<_>>(), KeyType::Text, may_grow)?;
+    let (outcomes, mut holdings) = (Vec::from_iter(case.ops().map(ideal)), Holdings::default());
+    case.ops().zip(&outcomes).for_each(|(op, &outcome)| _ = holdings.record(op, outcome));
+    let rate = Rate::of(case, &outcomes, holdings.filter(), KeyType::Text, may_grow)?;
     rate.too_many().map(|too_many| (rate, too_many - 1))
 }
 

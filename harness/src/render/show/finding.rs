@@ -16,7 +16,9 @@ impl Finding {
     /// What runs its file again: a command line, or a line of Rust if the subject is a Rust type.
     pub(crate) fn replay_command(&self, subject_args: &[String]) -> Option<String> {
         let file = self.file()?.to_str().filter(|file| *file != "-")?;
-        let is_exact = self.kind() == Kind::Divergence && self.case.is_black_box();
+        let is_exact = self.kind() == Kind::Divergence
+            && self.case.is_black_box()
+            && self.seen.evidence.is_none();
         if subject_args.is_empty() && (is_exact || self.case.uses(Verb::Transfer)) {
             let exact = if is_exact { ".exact()" } else { "" };
             return Some(format!(
@@ -58,10 +60,11 @@ impl Display for Finding {
         writeln!(f, "{label}: {}", paint(f, BOLD, plain(&seen.summary).replace('\n', "\n    ")))?;
         writeln!(f, "  {}, {}", setup(&self.case), counted(self.length, "op"))?;
         if self.case.uses(Verb::Parallel) { threads(f, &self.case) } else { steps(f, self) }?;
-        if let (Some(seen), Some(last)) =
-            (&seen.evidence, self.case.last_op().and_then(|op| op.key()))
-        {
-            writeln!(f, "  item {} {}", last.brief(), positions(&seen.probes))?;
+        if let Some(seen) = &seen.evidence {
+            if let Some(last) = self.case.last_op().and_then(|op| op.key()) {
+                let noun = if self.case.is_black_box() { "key" } else { "item" };
+                writeln!(f, "  {noun} {} {}", last.brief(), positions(&seen.probes))?;
+            }
             evidence(f, seen)?;
         }
         match seen.reproduced {
@@ -88,6 +91,7 @@ pub(crate) fn setup(case: &Case) -> String {
     if case.setup.policy != Policy::CONTRACT {
         text += &format!(" {}", policy(case.setup.policy));
     }
+    text += &case.setup.keys.map(|keys| format!(" keys={keys}")).unwrap_or_default();
     text + &case.setup.seed.map(|seed| format!(" seed={seed}")).unwrap_or_default()
 }
 
@@ -176,6 +180,8 @@ fn last_op(kind: Kind) -> Option<&'static str> {
     Some(match kind {
         Kind::Divergence => "diverges",
         Kind::LostKey | Kind::AbsentRemove => "answers false",
+        Kind::WrongAnswer | Kind::WrongCount => "answers wrongly",
+        Kind::Residue => "finds the trace",
         Kind::Crash => "crashes",
         Kind::Hang => "hangs",
         Kind::Memory => "passes the cap",

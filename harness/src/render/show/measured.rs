@@ -2,7 +2,7 @@
 
 use crate::judge::Rate;
 use crate::store::{Damaged, Fate, Profile, Report, WhenFull};
-use crate::text::{percent, thousands};
+use crate::text::{percent, plain, thousands};
 use std::fmt::{self, Display, Formatter};
 
 impl Damaged {
@@ -61,11 +61,21 @@ pub(super) fn measurements(f: &mut Formatter, report: &Report) -> fmt::Result {
     if let Some(profile) = &report.profile {
         writeln!(f, "{}", super::wrap("profile: ", &profile.to_string()))?;
     }
+    for (is_judged, lead) in [(true, "laws judged: "), (false, "laws not judged: ")] {
+        let laws = report.laws.iter().filter(|law| law.judged == is_judged);
+        if let laws @ [_, ..] =
+            &Vec::from_iter(laws.map(|law| format!("{} ({})", law.law, law.detail)))[..]
+        {
+            writeln!(f, "{}", super::wrap(lead, &plain(&laws.join("; "))))?;
+        }
+    }
     if !report.rows.is_empty() {
         super::table::table(f, &report.rows)?;
     }
     for (fate, lead) in [
         (Fate::Survive, "survive: "),
+        (Fate::Untested, "untested, since the first side fails alone: "),
+        (Fate::Differ, "treated differently: "),
         (Fate::Refused, "refused: "),
         (Fate::Lost, "lost in silence: "),
     ] {

@@ -94,7 +94,7 @@ impl Display for Report {
             writeln!(f, "{}", wrap("note: ", &plain(note)))?;
         }
         let mut findings: Vec<_> = self.findings.iter().collect();
-        findings.sort_by_key(|finding| (finding.known, finding.length));
+        findings.sort_by_key(|finding| (finding.known, finding.kind(), finding.length));
         let (full, brief) = findings.split_at(findings.len().min(FINDINGS_IN_FULL));
         for finding in brief {
             let file = finding.file().map(|file| file.to_string_lossy()).unwrap_or_default();

@@ -21,7 +21,7 @@ impl Names {
     pub fn of<'a>(keys: impl IntoIterator<Item = &'a Key>) -> Names {
         let long = |key: &'a Key| match key {
             Key::Text(text) => text.chars().nth(SHOWN_WHOLE).map(|_| (&**text, key)),
-            Key::Item(_) => None,
+            Key::Item(_) | Key::Binary(_) => None,
         };
         let mut sorted: Vec<_> = keys.into_iter().filter_map(long).collect();
         sorted.sort();
@@ -43,7 +43,7 @@ impl Names {
 
     pub fn key(&self, key: &Key) -> String {
         match key {
-            Key::Item(item) => item.to_string(),
+            Key::Item(_) | Key::Binary(_) => key.brief(),
             Key::Text(text) => self.0.get(key).cloned().unwrap_or_else(|| quoted(&escaped(text))),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::spec::{Op, Outcome, Setup};
 use crate::subject::builtins::{self, Builtin};
-use crate::subject::{Counters, Driver, Stop, Subject, Watch};
+use crate::subject::{Driver, Shown, Stop, Subject, Watch};
 use std::ops::ControlFlow;
 
 /// No op has one of these numbers, so single counters can be read and none are copied.
@@ -33,7 +33,7 @@ impl Running {
         let mut seen = (Outcome::Unsaid, Vec::new());
         let ran = self.0.run(&[op.clone().times(1)], NO_SWEEPS, &mut |_, outcome, counters| {
             seen.0 = outcome;
-            if let Counters::Each(read) = counters {
+            if let Shown::EachCounter(read) = counters {
                 seen.1.extend(watched.iter().filter_map(|&index| read(index)));
             }
             ControlFlow::Continue(())

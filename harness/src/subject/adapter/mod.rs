@@ -83,7 +83,12 @@ impl Adapter {
         hello.name =
             if hello.name.is_empty() { UNNAMED.into() } else { without_folders(&hello.name) };
         let idle = Mutex::new(vec![process]);
-        let pool = Arc::new(Pool { adapter: self.clone(), idle, timings: Default::default() });
+        let pool = Arc::new(Pool {
+            adapter: self.clone(),
+            hello: hello.clone(),
+            idle,
+            timings: Default::default(),
+        });
         Ok(Subject {
             hello,
             args: self.limits.flags().chain(["--".into()]).chain(words).collect(),
@@ -147,6 +152,7 @@ fn did_not_start(program: &OsStr, cause: &std::io::Error) -> Error {
 /// The adapter's processes. A driver borrows one, and gives it back when it is dropped.
 struct Pool {
     adapter: Adapter,
+    hello: Hello,
     idle: Mutex<Vec<Process>>,
     timings: remote::Timings,
 }

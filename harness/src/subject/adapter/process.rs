@@ -110,7 +110,7 @@ impl From<Trouble> for Stop {
 
 fn hang(limit: Duration, state: &str) -> Halt {
     let message = format!("gave no answer in {:.1} s, and was still {state}", limit.as_secs_f64());
-    Halt { kind: Kind::Hang, message }
+    Halt::of_kind(Kind::Hang, message)
 }
 
 impl Process {
@@ -158,6 +158,11 @@ impl Process {
     fn fullness_at(&self, memory: u64, memory_mib: u64) -> f64 {
         let room = memory_mib.saturating_mul(1 << 20).saturating_sub(self.memory_at_start);
         memory.saturating_sub(self.memory_at_start) as f64 / room.max(1) as f64
+    }
+
+    /// Since it started.
+    pub fn processor_time(&mut self) -> Duration {
+        self.meter.usage().cpu
     }
 
     /// How much of its limit on time the last request has used.
@@ -251,7 +256,7 @@ impl Process {
         }
         self.family.kill();
         let message = format!("passed the cap of {} MiB of resident memory", patience.memory_mib);
-        Err(Trouble::OverCap(Halt { kind: Kind::Memory, message }))
+        Err(Trouble::OverCap(Halt::of_kind(Kind::Memory, message)))
     }
 
     /// A pipe has closed. That is a crash if the process exits, and a broken adapter if it lives on.
@@ -271,14 +276,14 @@ impl Process {
             None => {
                 let is_about_memory = says_out_of_memory(&recent) || says_out_of_memory(&log);
                 let kind = if is_about_memory { Kind::Memory } else { Kind::Crash };
-                Halt { kind, message: format!("{ending}\n{log}").trim_end().into() }
+                Halt::of_kind(kind, format!("{ending}\n{log}").trim_end().into())
             }
         })
     }
 
     /// The crash for something that the adapter said, in a form that may be stored.
     pub fn crash(&self, said: &str) -> Halt {
-        Halt { message: self.redact(said), ..Halt::crash(said.into()) }
+        Halt { message: self.redact(said), ..Halt::raised(said.into()) }
     }
 
     pub fn redact(&self, said: &str) -> String {

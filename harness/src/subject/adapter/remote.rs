@@ -11,10 +11,10 @@ use super::process::{Process, Trouble};
 use super::{NO_VERDICT, Pool};
 use crate::error::Error;
 use crate::spec::{Bulk, Gives, MAX_M, Op, Outcome, Setup, Size, Step, Verb};
-use crate::subject::driver::as_counters;
 use crate::subject::wire::{Answer, Batch};
-use crate::subject::{Counters, Driver, Pace, See, Stop, Watch};
+use crate::subject::{Coverage, Driver, Pace, See, Shown, Stop, Watch, as_counters};
 use history::History;
+use serde_json::Value;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -31,6 +31,9 @@ const STEPWISE_OPS: u64 = 300;
 /// A process that has taken this share of its room under the cap on memory gets no further filter,
 /// so that the garbage of earlier filters is not held against the next.
 const TOO_FULL_TO_REUSE: f64 = 0.5;
+/// An answer to `counters` may have this many for each key of the capacity, and for at least so many keys.
+const COUNTERS_FOR_A_KEY: usize = 256;
+const LEAST_ROOM_FOR_COUNTERS: usize = 64;
 
 pub(super) struct Remote {
     pool: Arc<Pool>,
@@ -52,11 +55,6 @@ pub(super) struct Remote {
 
 /// An op, and the index of its step.
 type Placed<'a> = (usize, &'a Op);
-
-/// Whether the op is a save and then a load. The save ends its batch, since the load needs its answer.
-fn is_round_trip(op: &Op) -> bool {
-    matches!(op.verb(), Verb::Save | Verb::Restart)
-}
 
 impl Remote {
     pub fn new(pool: Arc<Pool>) -> Remote {
@@ -148,14 +146,26 @@ impl Remote {
                 self.broken(&format!("{} is no answer to `{op}`", outcome.json()))
             }
             Answer::Text(_) => self.broken(&format!("that string is no answer to `{op}`")),
+            Answer::Refusal(_) => self.broken(&format!("`{op}` cannot be refused")),
             _ => self.broken(&format!("the answer to `{op}` has the wrong type")),
         }
     }
 
+    fn setup(&self) -> Setup {
+        self.setup.expect("the filter is open")
+    }
+
+    /// An empty line of ops for the filter that is open.
+    fn batch(&self) -> Batch {
+        Batch::new(self.pool.hello.key_type(&self.setup()))
+    }
+
     fn most_counters(&self) -> usize {
-        match self.setup.expect("the filter is open").size {
+        match self.setup().scaled(self.history.scale()).size {
             Size::Shape { m, .. } => m,
-            Size::Capacity { capacity } | Size::Rate { capacity, .. } => MAX_M.min(capacity * 64),
+            Size::Capacity { capacity } | Size::Rate { capacity, .. } => {
+                MAX_M.min(capacity.max(LEAST_ROOM_FOR_COUNTERS) * COUNTERS_FOR_A_KEY)
+            }
         }
     }
 
@@ -182,15 +192,18 @@ impl Remote {
         most: usize,
         watch: Watch,
     ) -> (Batch, Vec<Placed<'a>>) {
-        let (mut batch, mut taken) = (Batch::default(), Vec::new());
+        let (mut batch, mut taken) = (self.batch(), Vec::new());
         while taken.len() < most && !batch.is_heavy() {
             let Some(placed @ (_, op)) = ops.next() else { break };
             taken.push(placed);
-            if is_round_trip(op) {
-                batch.op(&Op::new(Verb::Save, &[]), 0);
+            if let Some(first) = self.first_part_of(op) {
+                batch.op(&first, 0);
                 break;
+            } else if let Op::Numbered(Verb::New, scale) = op {
+                batch.open(&self.setup().scaled(*scale));
+            } else {
+                batch.op(op, self.most_counters());
             }
-            batch.op(op, self.most_counters());
             if watch.sweeps_after(self.history.length() + taken.len() as u64) {
                 batch.op(&Op::new(Verb::Counters, &[]), self.most_counters());
             }
@@ -209,19 +222,32 @@ impl Remote {
         let mut answers = answers.into_iter();
         let mut next = || answers.next().expect("the answers were counted");
         for &(index, op) in ops {
-            let outcome = match (next(), op.verb().row().gives) {
-                (saved, _) if is_round_trip(op) => self.load_again(saved, op.verb())?,
+            let has_parts = self.first_part_of(op).is_some();
+            let answer = if has_parts { self.rest_of(op, next())? } else { next() };
+            let (mut numbers, mut reason) = (None, None);
+            let outcome = match (answer, op.verb().row().gives) {
                 (Answer::Outcome(outcome), Gives::OneOf(all)) if all.contains(&outcome) => outcome,
-                (other, _) => self.numbers(other, op.verb()).map(|_| Outcome::Done)?,
+                (Answer::Unsupported, _) if op.verb() == Verb::New => Outcome::Refused,
+                (Answer::Refusal(said), Gives::OneOf(all)) if all.contains(&Outcome::Refused) => {
+                    reason = Some(self.process()?.crash(&said).message);
+                    Outcome::Refused
+                }
+                (other, _) => {
+                    numbers = Some(self.numbers(other, op.verb())?);
+                    Outcome::Done
+                }
             };
             self.history.push(op.clone(), outcome);
-            let flow = match watch.sweeps_after(self.history.length()) && !is_round_trip(op) {
-                true => see(
+            let flow = if watch.sweeps_after(self.history.length()) && !has_parts {
+                see(
                     index,
                     outcome,
-                    Counters::All(&as_counters(self.numbers(next(), Verb::Counters)?)),
-                ),
-                false => see(index, outcome, Counters::Unread),
+                    Shown::Counters(&as_counters(&self.numbers(next(), Verb::Counters)?)),
+                )
+            } else {
+                let shown =
+                    numbers.as_deref().map(Shown::Numbers).or(reason.as_deref().map(Shown::Reason));
+                see(index, outcome, shown.unwrap_or(Shown::Nothing))
             };
             if flow.is_break() {
                 return Ok(flow);
@@ -272,14 +298,19 @@ impl Remote {
         }
     }
 
-    /// The start of a batch that replaces the filter with an empty one.
+    /// The start of a batch that replaces the filter in use with an empty one. Its last answer is that of `new`.
     fn renewal(&mut self) -> Result<Batch, Error> {
-        let memory_mib = self.memory_mib();
-        while self.process()?.fullness(memory_mib) > TOO_FULL_TO_REUSE {
+        let (memory_mib, mut batch) = (self.memory_mib(), self.batch());
+        while !self.history.has_other_filters()
+            && self.process()?.fullness(memory_mib) > TOO_FULL_TO_REUSE
+        {
             self.process = None;
         }
-        let mut batch = Batch::default();
-        batch.open(&self.setup.expect("the filter is open"));
+        // The process may have been left with another filter in use.
+        if self.pool.hello.has(Verb::Use) {
+            batch.op(&Op::Numbered(Verb::Use, self.history.in_use), 0);
+        }
+        batch.open(&self.setup().scaled(self.history.scale()));
         Ok(batch)
     }
 
@@ -296,8 +327,9 @@ impl Driver for Remote {
     fn open(&mut self, setup: &Setup) -> Result<bool, Stop> {
         (self.setup, self.history) = (Some(*setup), History::default());
         let batch = self.renewal()?;
+        let count = batch.count;
         self.exchange(batch, self.limit_for_new()).map_err(|trouble| self.give_up(trouble))?;
-        let answer = self.parse(1)?.remove(0);
+        let answer = self.parse(count)?.remove(count - 1);
         self.is_renewed(answer)
     }
 
@@ -349,6 +381,23 @@ impl Driver for Remote {
 
     fn bulk(&mut self, bulk: Bulk) -> Result<(u64, u64), Stop> {
         self.run_bulk(bulk)
+    }
+
+    fn coverage(&mut self, request: Coverage) -> Result<Vec<Value>, Stop> {
+        let mut batch = Batch::new(self.pool.hello.keys);
+        batch.coverage(request);
+        self.exchange(batch, self.limit_for_new()).map_err(|trouble| self.give_up(trouble))?;
+        match serde_json::from_slice::<[Value; 1]>(&self.line) {
+            Ok([Value::Array(list)]) => Ok(list),
+            Ok([Value::String(done)]) if done == "ok" && request == Coverage::Start => {
+                Ok(Vec::new())
+            }
+            _ => Err(self.broken("that is no answer to `coverage`")),
+        }
+    }
+
+    fn processor_time(&mut self) -> Option<Duration> {
+        Some(self.process.as_mut().map_or(Duration::ZERO, Process::processor_time))
     }
 
     fn change_process(&mut self) {

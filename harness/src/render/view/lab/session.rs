@@ -40,7 +40,7 @@ pub(super) struct Session {
 fn as_text<S: Serializer>(steps: &[Step], out: S) -> Result<S::Ok, S::Error> {
     out.collect_seq(steps.iter().map(|step| {
         let count = (step.times > 1).then(|| step.times.into());
-        step.op.to_json(true).into_iter().chain(count).collect::<Vec<_>>()
+        step.op.to_json(crate::spec::Spelling::Text).into_iter().chain(count).collect::<Vec<_>>()
     }))
 }
 

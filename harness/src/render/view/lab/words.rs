@@ -18,7 +18,7 @@ const STRIDE: u64 = 25_314_673;
 pub(super) fn item(word: &Key) -> Key {
     match word {
         Key::Item(_) => word.clone(),
-        Key::Text(text) => Key::Item(hash(text.as_bytes())),
+        _ => Key::Item(hash(&word.bytes())),
     }
 }
 

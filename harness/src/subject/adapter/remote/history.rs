@@ -1,6 +1,7 @@
 //! What has been done to a filter, so that a new process can be brought to the same state.
 
-use crate::spec::{Op, Outcome, Step, push_step};
+use crate::spec::{Op, Outcome, Step, Verb, push_step};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 #[derive(Default)]
@@ -11,12 +12,30 @@ pub(super) struct History {
     /// How long they took.
     pub spent: Duration,
     pub has_threads: bool,
+    /// The number of the filter in use.
+    pub in_use: u8,
+    /// For each filter that has had a `new` in the case, its size as a multiple of the case's.
+    scales: BTreeMap<u8, u8>,
 }
 
 impl History {
     pub fn push(&mut self, op: Op, outcome: Outcome) {
+        match op {
+            Op::Numbered(Verb::Use, number) => self.in_use = number,
+            Op::Numbered(Verb::New, scale) => _ = self.scales.insert(self.in_use, scale),
+            _ => {}
+        }
         push_step(&mut self.steps, op.times(1));
         self.outcomes.push(outcome);
+    }
+
+    /// That of the filter in use.
+    pub fn scale(&self) -> u8 {
+        self.scales.get(&self.in_use).copied().unwrap_or(1)
+    }
+
+    pub fn has_other_filters(&self) -> bool {
+        self.scales.keys().any(|&number| number > 0)
     }
 
     /// The number of ops.

@@ -9,7 +9,7 @@ use crate::deadline::interrupted;
 use crate::spec::{Kind, Op, Outcome};
 use crate::subject::adapter::process::{Patience, Process, Trouble, WAIT_AFTER_CTRL_C};
 use crate::subject::wire::{Answer, Batch};
-use crate::subject::{Counters, Driver, Halt, See, Stop, Watch};
+use crate::subject::{Driver, Halt, See, Shown, Stop, Watch};
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::JoinHandle;
@@ -33,6 +33,31 @@ struct SecondRun {
     /// The time of the ops, and their share of the room under the cap on memory.
     took: Duration,
     grew: f64,
+}
+
+/// What an op has shown in a second run, until it is known whether the judge may see that.
+enum Kept {
+    Nothing,
+    Numbers(Vec<usize>),
+    Counters(Vec<u32>),
+}
+
+impl Kept {
+    fn of(shown: Shown) -> Kept {
+        match shown {
+            Shown::Numbers(numbers) => Kept::Numbers(numbers.to_vec()),
+            Shown::Counters(counters) => Kept::Counters(counters.to_vec()),
+            _ => Kept::Nothing,
+        }
+    }
+
+    fn shown(&self) -> Shown<'_> {
+        match self {
+            Kept::Nothing => Shown::Nothing,
+            Kept::Numbers(numbers) => Shown::Numbers(numbers),
+            Kept::Counters(counters) => Shown::Counters(counters),
+        }
+    }
 }
 
 /// What the driver of a second run knows about the first.
@@ -59,12 +84,10 @@ impl Remote {
         watch: Watch,
         see: &mut See,
     ) -> Result<ControlFlow<()>, Stop> {
-        let mut results: Vec<(usize, Outcome, Option<Vec<u32>>)> = Vec::new();
+        let mut results: Vec<(usize, Outcome, Kept)> = Vec::new();
         let one_by_one = &mut |second: &mut Remote| {
-            let keep = &mut |index, outcome, counters: Counters| {
-                let counters =
-                    if let Counters::All(all) = counters { Some(all.to_vec()) } else { None };
-                results.push((index, outcome, counters));
+            let keep = &mut |index, outcome, shown: Shown| {
+                results.push((index, outcome, Kept::of(shown)));
                 ControlFlow::Continue(())
             };
             ops.iter().try_for_each(|&op| second.run_one(op, watch, keep).map(drop))
@@ -86,9 +109,8 @@ impl Remote {
             Trouble::Error(error) => Err(self.give_up(error.into())),
         };
         if matches!(ended, Ok(()) | Err(Stop::Halt(_))) {
-            for (index, outcome, counters) in results {
-                let counters = counters.as_deref().map_or(Counters::Unread, Counters::All);
-                if see(index, outcome, counters).is_break() {
+            for (index, outcome, kept) in results {
+                if see(index, outcome, kept.shown()).is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
             }

@@ -1,9 +1,9 @@
-//! The ops that take an exchange to themselves: loading, threads and bulk.
+//! The ops that take an exchange to themselves: loading, a merge, threads and bulk.
 
 use super::Remote;
-use crate::spec::{Bulk, Gives, Kind, Op, Outcome, Snapshot, Step, Verb};
-use crate::subject::wire::{Answer, Batch};
-use crate::subject::{Counters, Driver, Halt, Pace, Stop, Watch};
+use crate::spec::{Bulk, Gives, Kind, Op, Outcome, SPARE_FILTER, Snapshot, Step, Verb};
+use crate::subject::wire::Answer;
+use crate::subject::{Driver, Halt, Pace, Shown, Stop, Watch};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ const BULK_PARTS: u64 = 256;
 
 impl Remote {
     pub(super) fn ask(&mut self, op: &Op) -> Result<Answer, Stop> {
-        let mut batch = Batch::default();
+        let mut batch = self.batch();
         batch.op(op, self.most_counters());
         Ok(self.send_one(batch, op.verb(), self.limit_for(op))?.remove(0))
     }
@@ -24,27 +24,62 @@ impl Remote {
         }
     }
 
-    /// A search goes to and fro between two processes, since starting one takes long. A finding gets a new one.
-    pub(super) fn load_again(&mut self, saved: Answer, verb: Verb) -> Result<Outcome, Stop> {
-        let load = Op::load(self.saved_bytes(saved)?, Vec::new());
-        if verb == Verb::Restart {
+    /// What is sent first, for an op that takes several exchanges. That ends its batch, since the rest needs its answer.
+    pub(super) fn first_part_of(&self, op: &Op) -> Option<Op> {
+        match op.verb() {
+            Verb::Save | Verb::Restart | Verb::Damage => Some(Op::new(Verb::Save, &[])),
+            Verb::Merge if self.pool.hello.has(Verb::Union) => {
+                Some(Op::Numbered(Verb::Use, SPARE_FILTER))
+            }
+            _ => None,
+        }
+    }
+
+    /// The answer to such an op, given that to its first part.
+    pub(super) fn rest_of(&mut self, op: &Op, first: Answer) -> Result<Answer, Stop> {
+        if op.verb() == Verb::Merge {
+            return self.merge_by_union(op);
+        }
+        let saved = self.saved_bytes(first)?;
+        let bytes =
+            if let Op::Damage(damage) = op { damage.applied_to(&saved).into() } else { saved };
+        // A search goes to and fro between two processes, since starting one takes long. A finding gets a new one.
+        if op.verb() == Verb::Restart {
             std::mem::swap(&mut self.process, &mut self.spare);
             if self.pace == Pace::Confirming {
                 (self.process, self.wants_new_process) = (None, true);
             }
         }
-        let mut batch = self.renewal()?;
+        let (mut batch, load) = (self.renewal()?, Op::load(bytes, Vec::new()));
         batch.op(&load, 0);
         let limit = self.limit_for_new().saturating_add(self.limit_for(&load));
-        let mut answers = self.send_one(batch, Verb::Load, limit)?;
-        if !self.is_renewed(answers.remove(0))? {
-            return Err(Stop::Halt(Halt::crash(
-                "`new` declined a size that it took before".into(),
-            )));
-        }
-        match answers.remove(0) {
-            Answer::Outcome(outcome @ (Outcome::Done | Outcome::Refused)) => Ok(outcome),
-            other => Err(self.unexpected(other, "load")),
+        let verb = if op.verb() == Verb::Damage { Verb::Damage } else { Verb::Load };
+        let mut answers = self.send_one(batch, verb, limit)?;
+        let (loaded, renewed) =
+            (answers.remove(answers.len() - 1), answers.remove(answers.len() - 1));
+        self.must_be_renewed(renewed).map(|()| loaded)
+    }
+
+    fn must_be_renewed(&mut self, answer: Answer) -> Result<(), Stop> {
+        let declined =
+            || Stop::Halt(Halt::crash("`new` declined a size that it took before".into()));
+        self.is_renewed(answer)?.then_some(()).ok_or_else(declined)
+    }
+
+    /// The spare filter is in use. It gets the keys, and the case's filter is united with it.
+    fn merge_by_union(&mut self, merge: &Op) -> Result<Answer, Stop> {
+        let mut batch = self.batch();
+        batch.open(&self.setup().scaled(self.history.scale()));
+        merge.keys().iter().for_each(|key| batch.op(&Op::Add(key.clone()), 0));
+        batch.op(&Op::Numbered(Verb::Use, self.history.in_use), 0);
+        let limit = self.limit_for_new().saturating_add(self.limit_for(merge));
+        let mut answers = self.send_one(batch, Verb::Merge, limit)?.into_iter();
+        self.must_be_renewed(answers.next().expect("the answers were counted"))?;
+        match answers
+            .find(|answer| !matches!(answer, Answer::Outcome(Outcome::Added | Outcome::Done)))
+        {
+            Some(refusal_or_error) => Ok(refusal_or_error),
+            None => self.ask(&Op::Numbered(Verb::Union, SPARE_FILTER)),
         }
     }
 
@@ -53,7 +88,7 @@ impl Remote {
         let answer = if bulk.count <= 1 || bulk.verb == Verb::Build {
             self.ask(&op)?
         } else {
-            let mut batch = Batch::default();
+            let mut batch = self.batch();
             batch.op(&op, 0);
             self.send_many(batch, &[&op], &mut |second| second.run_bulk_in_parts(bulk))?.remove(0)
         };
@@ -79,11 +114,11 @@ impl Remote {
     }
 
     pub(super) fn run_threads(&mut self, threads: &[&[Step]]) -> Result<Vec<Vec<Outcome>>, Stop> {
-        let mut batch = Batch::default();
+        let mut batch = self.batch();
         batch.parallel(threads);
         self.history.has_threads = true;
         let one_after_another = &mut |second: &mut Remote| {
-            let ignore = &mut |_, _, _: Counters| ControlFlow::Continue(());
+            let ignore = &mut |_, _, _: Shown| ControlFlow::Continue(());
             threads.iter().try_for_each(|steps| second.run(steps, Watch::Never, ignore))
         };
         let answered = self.send_many(batch, &[&Op::new(Verb::Parallel, &[])], one_after_another);
