@@ -10,7 +10,7 @@ use std::time::Duration;
 
 #[derive(clap::Args)]
 pub(super) struct ClassArgs {
-    /// A class, in the python3 on the PATH
+    /// A class, in the Python on the PATH, or the one that BLOOMCHECK_PYTHON names
     #[arg(long, value_name = "MODULE:CLASS", group = "class")]
     python: Option<String>,
     /// A class, in the node on the PATH, found from this folder or NODE_PATH

@@ -15,10 +15,13 @@ const SIZES: &str = "Sizes (each capacity is measured at each rate)";
 
 /// Does a filter keep its rate at my size, and what does it cost in bits and time?
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    mut_arg("verbose", verdict::has_no_details),
+    after_help = "\
 Examples:
   bloomcheck measure --impl plain-bloom
-  bloomcheck measure --capacity 100000000 --rate 0.001 -- target/release/adapter")]
+  bloomcheck measure --capacity 100000000 --rate 0.001 -- target/release/adapter"
+)]
 pub(super) struct Measure {
     #[command(flatten)]
     subject: SubjectArgs,

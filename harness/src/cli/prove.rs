@@ -17,12 +17,15 @@ use std::path::PathBuf;
 
 /// Does a counting Bloom filter match the oracle in every state of one small shape?
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    mut_arg("verbose", verdict::has_no_details),
+    after_help = "\
 Examples:
   bloomcheck prove --impl correct --m 3 --k 2
   bloomcheck prove --impl sparse --m 8 --k 3 --bits 2 --overflow wrap
 
-An adapter's state cannot be copied or compared. For a Rust type, use `bloomcheck::Prove`.")]
+An adapter's state cannot be copied or compared. For a Rust type, use `bloomcheck::Prove`."
+)]
 pub(super) struct Prove {
     /// A built-in counting filter (`bloomcheck list` shows them)
     #[arg(long = "impl", value_name = "NAME", help_heading = subject::HEADING)]

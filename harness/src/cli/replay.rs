@@ -3,7 +3,7 @@
 use super::args::{BudgetArgs, ShardArgs};
 use super::pair::PairArgs;
 use super::subject::SubjectArgs;
-use super::verdict::VerdictArgs;
+use super::verdict::{self, VerdictArgs};
 use super::{Exit, output};
 use crate::error::Result;
 use crate::jobs::replay::Status;
@@ -15,6 +15,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(
     mut_group("PairArgs", |pair| pair.conflicts_with_all(["builtin", "command", "ClassArgs", "RedisArgs"])),
+    mut_arg("verbose", verdict::has_no_details),
     mut_arg("cases", |arg| arg.help("Run only the first so many")),
     mut_arg("time", |arg| arg.help("Stop after this long; cases that are left rule out a pass")),
     after_help = "\

@@ -3,6 +3,7 @@
 use super::output;
 use crate::engine::{Progress, Settings};
 use crate::error::Result;
+use crate::render::show::Details;
 use crate::render::view::{Content, Destination};
 use crate::store::Report;
 use crate::text::{counted, one_line};
@@ -13,7 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-pub(super) const HEADING: &str = "Verdict";
+pub(super) const HEADING: &str = "Result";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = HEADING)]
@@ -24,9 +25,17 @@ pub(super) struct VerdictArgs {
     /// Print the result as one line of JSON
     #[arg(long)]
     json: bool,
+    /// Also print the measured rates, how each law was judged, and the ops in each scenario
+    #[arg(long, short, conflicts_with = "json")]
+    verbose: bool,
     /// Also write the result as a page to step through, index.html in this folder
     #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().map(Destination::new))]
     html: Option<Destination>,
+}
+
+/// Takes `--verbose` out of the help of a command that always prints all that it has.
+pub(super) fn has_no_details(verbose: clap::Arg) -> clap::Arg {
+    verbose.hide(true)
 }
 
 impl VerdictArgs {
@@ -43,6 +52,7 @@ impl VerdictArgs {
         })?;
         match self.json {
             true => output::print_json(&report),
+            false if self.verbose => output::print(format_args!("{report:#}{}", Details(&report))),
             false => output::print(format_args!("{report:#}")),
         }
         if let Some(folder) = &self.html {

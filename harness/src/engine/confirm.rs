@@ -76,6 +76,7 @@ impl Replayed {
             subject: Some(subject.hello.name.clone()),
             subject_args: subject.args.clone(),
             seen: Some(seen.clone()),
+            needs: seen.needs(),
             program,
             ..CaseFile::bare(case)
         };

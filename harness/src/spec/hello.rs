@@ -1,6 +1,6 @@
 //! What a subject says about itself.
 
-use super::{Case, Holdings, Key, Op, Outcome, Setup, Verb, Verbs};
+use super::{BuildCheck, Case, Holdings, Key, Op, Outcome, Setup, Verb, Verbs};
 use bloomcheck_oracle::{Family, Sizing};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -30,7 +30,10 @@ pub(crate) struct Hello {
     #[serde(default = "yes")]
     pub altered_files: bool,
     #[serde(default)]
-    ops: Vec<Declared>,
+    ops: Vec<Declared<Verb>>,
+    /// What its build checks as it runs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    checks: Vec<Declared<BuildCheck>>,
     /// Whether it has processes that can be replaced, and whether it is a pair. It says neither itself.
     #[serde(skip)]
     pub restarts: bool,
@@ -85,10 +88,18 @@ impl KeyType {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-enum Declared {
-    Known(Verb),
+enum Declared<T> {
+    Known(T),
     /// From a later release, or misspelt.
     Unknown(String),
+}
+
+fn unknown_names<T>(declared: &[Declared<T>]) -> Vec<&String> {
+    let names = declared.iter().filter_map(|one| match one {
+        Declared::Known(_) => None,
+        Declared::Unknown(name) => Some(name),
+    });
+    names.collect()
 }
 
 impl Hello {
@@ -109,9 +120,21 @@ impl Hello {
             remove_absent: true,
             altered_files: true,
             ops: ops.into_iter().map(Declared::Known).collect(),
+            checks: Vec::new(),
             notes: Vec::new(),
             unknown: Default::default(),
         }
+    }
+
+    pub fn with_checks(self, checks: impl IntoIterator<Item = BuildCheck>) -> Hello {
+        Hello { checks: checks.into_iter().map(Declared::Known).collect(), ..self }
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = BuildCheck> {
+        self.checks.iter().filter_map(|check| match check {
+            Declared::Known(check) => Some(*check),
+            Declared::Unknown(_) => None,
+        })
     }
 
     pub fn has(&self, verb: Verb) -> bool {
@@ -221,12 +244,11 @@ impl Hello {
 
     /// Notes for the report, since a misspelt name would change the verdict in silence.
     pub fn ignored(&self) -> Vec<String> {
-        let fields: Vec<_> = self.unknown.keys().collect();
-        let ops = self.ops.iter().filter_map(|op| match op {
-            Declared::Known(_) => None,
-            Declared::Unknown(name) => Some(name),
-        });
-        let lists = [("fields", fields), ("ops", ops.collect())];
+        let lists = [
+            ("fields", self.unknown.keys().collect()),
+            ("ops", unknown_names(&self.ops)),
+            ("checks", unknown_names(&self.checks)),
+        ];
         let note = |(what, names): (_, Vec<_>)| {
             format!(
                 "The adapter's hello has {what} that mean nothing here, and are ignored: {names:?}."

@@ -1,5 +1,6 @@
 //! The words that every other module shares: ops, cases, kinds of finding, and fair use.
 
+mod build_check;
 mod bulk;
 mod case;
 mod damage;
@@ -16,6 +17,7 @@ mod snapshot;
 mod threads;
 mod verb;
 
+pub(crate) use build_check::BuildCheck;
 pub(crate) use bulk::{Bulk, MAX_BULK};
 pub(crate) use case::{Case, MAX_OPS};
 pub(crate) use damage::{Damage, Harm};

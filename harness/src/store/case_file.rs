@@ -5,8 +5,8 @@ use crate::error::{Error, Result};
 use crate::generate::Program;
 use crate::judge::Expected;
 use crate::spec::{
-    Case, Key, KeyType, Laws, MAX_OPS, Op, Part, Setup, SetupFields, Spelling, Step, Verb, Written,
-    in_threads, parts,
+    BuildCheck, Case, Key, KeyType, Laws, MAX_OPS, Op, Part, Setup, SetupFields, Spelling, Step,
+    Verb, Written, in_threads, parts,
 };
 use bloomcheck_oracle::Policy;
 use serde::de::DeserializeOwned;
@@ -31,6 +31,8 @@ pub(crate) struct CaseFile {
     /// The arguments that name that filter on the command line. A file holds no command among them.
     pub subject_args: Vec<String>,
     pub seen: Option<Seen>,
+    /// What a build must have for a pass of this case to mean that its fault is gone.
+    pub needs: Option<BuildCheck>,
     /// What to play if the ops no longer reach the state that they did, as after a change of hash.
     pub program: Option<Program>,
     /// That state, in a case that passed: how many keys were reported present before they were added.
@@ -58,6 +60,7 @@ struct Fields {
     #[serde(default)]
     subject_args: Vec<String>,
     seen: Option<Seen>,
+    needs: Option<BuildCheck>,
     program: Option<Program>,
     #[serde(default)]
     collisions: u64,
@@ -67,7 +70,7 @@ impl TryFrom<Fields> for CaseFile {
     type Error = String;
 
     fn try_from(fields: Fields) -> Result<CaseFile, String> {
-        let Fields { m, k, policy, capacity, rate, seed, keys, laws, ops, .. } = fields;
+        let Fields { m, k, policy, capacity, rate, seed, keys, laws, ops, needs, .. } = fields;
         let Fields { about, expected, subject, subject_args, seen, program, collisions, .. } =
             fields;
         let program = program
@@ -109,7 +112,17 @@ impl TryFrom<Fields> for CaseFile {
                 "ops[{index}]: item {text:?} is not a whole number from 0 to 2^64 - 1 in plain digits"
             ));
         }
-        Ok(CaseFile { case, about, expected, subject, subject_args, seen, program, collisions })
+        Ok(CaseFile {
+            case,
+            about,
+            expected,
+            subject,
+            subject_args,
+            seen,
+            needs,
+            program,
+            collisions,
+        })
     }
 }
 
@@ -123,6 +136,7 @@ impl CaseFile {
             subject: None,
             subject_args,
             seen: None,
+            needs: None,
             program: None,
             collisions: 0,
         }
@@ -179,6 +193,7 @@ impl CaseFile {
             ("keys", json(&keys)),
             ("laws", json(&laws_of(&self.case))),
             ("ops", json(&Ops(&self.case))),
+            ("needs", json(&self.needs)),
             ("expected", json(&self.expected)),
             ("subject", json(&self.subject)),
             ("subject_args", json(&Some(subject_args).filter(|args| !args.is_empty()))),

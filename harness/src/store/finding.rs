@@ -1,7 +1,7 @@
 //! One fault, and the case that shows it.
 
 use crate::judge::{Class, Detail, Evidence, Rate, Symptom};
-use crate::spec::{Case, Cause, Key, Kind, Op, Role};
+use crate::spec::{BuildCheck, Case, Cause, Key, Kind, Op, Role};
 use crate::subject::Halt;
 use crate::triage::Fault;
 use serde::{Deserialize, Serialize};
@@ -73,6 +73,11 @@ impl Seen {
             momentary: failure.class == Class::BrieflyAbsent { of_its_own_add: false },
             reproduced: None,
         }
+    }
+
+    /// What a build must have for this to show.
+    pub fn needs(&self) -> Option<BuildCheck> {
+        Halt::of_kind(self.kind, self.summary.clone()).needs()
     }
 
     /// How many replays must pass before the fault counts as gone.

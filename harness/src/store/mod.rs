@@ -19,7 +19,7 @@ pub use finding::Finding;
 pub(crate) use finding::{Reproduced, Seen};
 pub(crate) use known::{KnownFailures, names_file};
 pub use profile::{Damaged, Profile, WhenFull};
-pub(crate) use report::{Fate, Judged, Lines, Tried};
+pub(crate) use report::{Fate, Judged, Lines, OUT_OF_REACH, REACHED, Tried};
 pub use report::{Report, Verdict};
 pub(crate) use row::{Bits, Nanoseconds, Row, Standing};
 pub(crate) use stored::{Stored, read_all};

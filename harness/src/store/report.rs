@@ -3,9 +3,16 @@
 use super::{Finding, Profile};
 use crate::error::Result;
 use crate::judge::{Overlap, Rate};
+use crate::spec::{Verb, Verbs};
+use crate::text::one_line;
 use bloomcheck_oracle::Policy;
 use serde::{Deserialize, Deserializer, Serialize};
 use std::collections::BTreeMap;
+use std::io::Write;
+
+/// Two of an audit's notes begin with these.
+pub(crate) const REACHED: &str = "Reached: ";
+pub(crate) const OUT_OF_REACH: &str = "Out of reach: ";
 
 /// The answer to a run's question.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,6 +89,9 @@ pub struct Report {
     pub(crate) threads: Option<Overlap>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) lines: Option<Lines>,
+    /// From an audit: the optional ops that the subject lacks. A note names them too.
+    #[serde(skip)]
+    pub(crate) missing_ops: Verbs,
 }
 
 fn read_subject_args<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
@@ -179,12 +189,34 @@ impl Report {
         &self.notes
     }
 
-    /// Ends a test.
+    /// Ends a test. If an audit passes without some of the optional ops, a line on standard error
+    /// names their methods.
     ///
     /// # Panics
     /// With the whole report, unless the verdict is a pass.
     #[track_caller]
     pub fn assert_pass(&self) {
         assert!(self.verdict == Verdict::Pass, "\n{self}");
+        if !self.missing_ops.is_empty() {
+            let subject = one_line(&self.subject);
+            let methods = Vec::from_iter(self.missing_ops.iter().map(method)).join(", ");
+            let line = format!(
+                "bloomcheck: {subject} passed, but was not tested on the ops that its `Filter` \
+                 leaves out: {methods}\n"
+            );
+            // The test runner would hide what `eprintln!` prints in a test that passes.
+            _ = std::io::stderr().write_all(line.as_bytes());
+        }
+    }
+}
+
+/// What gives a `Filter` this op.
+fn method(verb: Verb) -> &'static str {
+    match verb {
+        Verb::Len => "count",
+        Verb::Count => "copies",
+        Verb::Clear => "clear_keys",
+        Verb::Save => "save_bytes with load_bytes",
+        _ => verb.name(),
     }
 }

@@ -1,6 +1,6 @@
 //! The subject crashed, hung or passed the memory cap.
 
-use crate::spec::{Key, Kind, Size};
+use crate::spec::{BuildCheck, Key, Kind, Size};
 use crate::text::without_folders;
 
 /// The start of the message for a Rust panic that could not unwind, and so ended its process.
@@ -59,13 +59,6 @@ pub(crate) struct Halt {
     pub is_raised: bool,
 }
 
-/// A check that a build may lack. Without it the same ops may pass, with the fault still there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum BuildCheck {
-    AddressSanitizer,
-    DebugAssertions,
-}
-
 pub(super) fn says_out_of_memory(text: &str) -> bool {
     OUT_OF_MEMORY.iter().any(|words| text.contains(words))
 }
@@ -90,11 +83,10 @@ impl Halt {
 
     /// What a build needs for this crash to show, as far as its message tells. A `debug_assert!`
     /// fails in the same words as an `assert!`, so it is not recognised.
-    #[cfg_attr(not(test), allow(dead_code, reason = "no case records it yet"))]
     pub fn needs(&self) -> Option<BuildCheck> {
         let headline = self.message.lines().next().filter(|_| self.kind == Kind::Crash)?;
         if headline.starts_with("AddressSanitizer: ") {
-            return Some(BuildCheck::AddressSanitizer);
+            return Some(BuildCheck::Sanitizer);
         }
         let is_a_debug_check = DEBUG_CHECKS.iter().any(|words| headline.contains(words));
         is_a_debug_check.then_some(BuildCheck::DebugAssertions)
@@ -207,7 +199,7 @@ mod tests {
     fn a_crash_says_which_check_of_the_build_it_needs() {
         use BuildCheck::*;
         for (message, needs) in [
-            ("AddressSanitizer: heap-buffer-overflow, in has at a.c:4", Some(AddressSanitizer)),
+            ("AddressSanitizer: heap-buffer-overflow, in has at a.c:4", Some(Sanitizer)),
             ("aborted: unsafe precondition(s) violated: no, in a.rs:4", Some(DebugAssertions)),
             ("panicked: attempt to add with overflow (a.rs:4)", Some(DebugAssertions)),
             ("panicked: attempt to divide with overflow (a.rs:4)", None),

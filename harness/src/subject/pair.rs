@@ -41,6 +41,8 @@ impl Subject {
         hello.duplicates = a.duplicates && b.duplicates;
         hello.remove_absent = a.remove_absent && b.remove_absent;
         hello.pairing = Some(Pairing { transfers, is_exact });
+        let hello =
+            hello.with_checks(a.checks().filter(|&check| b.checks().any(|its| its == check)));
         let is_adapter = from.is_adapter || to.is_adapter;
         let drivers = move || -> Box<dyn Driver> {
             let sides = [from.driver(), to.driver()];

@@ -289,11 +289,23 @@ static const char *run_optional(const char *op) {
 }
 
 // Runs an op, and returns its result, or the end of one that it has begun to write.
+/* GCC and Clang tell in different ways whether the build has the address sanitizer. */
+#if defined(__SANITIZE_ADDRESS__)
+#define CHECKS "\"sanitizer\""
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define CHECKS "\"sanitizer\""
+#endif
+#endif
+#ifndef CHECKS
+#define CHECKS ""
+#endif
+
 static const char *run_op(const char *op) {
     if (!strcmp(op, "hello")) {
         static const char *const families[] = {"deletable", "insert-only", "static"};
-        fprintf(answers, "{\"protocol\": 1, \"family\": \"%s\", \"ops\": [%s], %s",
-                families[FAMILY - 1], OPTIONAL_OPS, HELLO);
+        fprintf(answers, "{\"protocol\": 1, \"family\": \"%s\", \"ops\": [%s], \"checks\": [%s], %s",
+                families[FAMILY - 1], OPTIONAL_OPS, CHECKS, HELLO);
         return "}";
     }
     if (!strcmp(op, "new")) {

@@ -19,6 +19,18 @@
 #include <unordered_map>
 #include <vector>
 
+// GCC and Clang tell in different ways whether the build has the address sanitizer.
+#if defined(__SANITIZE_ADDRESS__)
+#define BLOOMCHECK_CHECKS "\"sanitizer\""
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define BLOOMCHECK_CHECKS "\"sanitizer\""
+#endif
+#endif
+#ifndef BLOOMCHECK_CHECKS
+#define BLOOMCHECK_CHECKS ""
+#endif
+
 namespace bloomcheck {
 
 using Keys = std::vector<std::string>;
@@ -264,7 +276,7 @@ private:
         else need("add", BLOOMCHECK_DEFINES(add));
         if (said.family == "deletable") need("remove", BLOOMCHECK_DEFINES(remove));
 
-        std::string out = "{\"protocol\":1,\"ops\":[";
+        std::string out = "{\"protocol\":1,\"checks\":[" BLOOMCHECK_CHECKS "],\"ops\":[";
         auto offer = [&](const char *op, bool has) { out += has ? json_string(op) + ',' : ""; };
         offer("counters", BLOOMCHECK_DEFINES(counters));
         offer("positions", BLOOMCHECK_DEFINES(positions));

@@ -131,3 +131,28 @@ fn a_panic_that_cannot_unwind_keeps_its_message_and_the_users_line() {
         );
     }
 }
+
+/// Its add overflows, which only the build `checked` notices. The build `fixed` has the check too.
+const OVERFLOWS: &str = r#"
+import json, sys
+build = sys.argv[1]
+hello = {"protocol": 1, "sizing": "rate", "checks": [] if build == "plain" else ["debug-assertions"]}
+add = {"error": "panicked: attempt to add with overflow"} if build == "checked" else "added"
+answers = {"hello": hello, "new": "ok", "add": add, "has": True, "remove": None}
+for line in sys.stdin:
+    print(json.dumps([answers[op] for op, *_ in json.loads(line)]), flush=True)
+"#;
+
+#[test]
+fn a_crash_that_needs_a_check_passes_only_in_a_build_that_has_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("overflows.py", OVERFLOWS);
+    let run =
+        |command, build| sandbox.run(&format!("{command} -- python3 -S overflows.py {build}"));
+    run("audit --capacity 8 --fail-fast --jobs 1 --out found", "checked").exits(1);
+    let file = sandbox.read(format!("found/{}", sandbox.list("found")[0]));
+    assert_eq!(serde_json::from_str::<Value>(&file).unwrap()["needs"], "debug-assertions");
+    run("replay found", "checked").exits(1);
+    run("replay found", "plain").exits(2).prints("1 skipped").prints("assertions");
+    run("replay found", "fixed").exits(0);
+}

@@ -13,6 +13,7 @@ const SIZE: &str = "--capacity --rate --m --k";
 const BOUNDS: &str = "--max-m --max-k --max-ops --m --k";
 const POLICY: &str = "--bits --overflow --repeats --removal";
 const VERDICT: &str = "--known-failures --json --html";
+const AUDIT: &str = "--quick --tolerance --verbose";
 const TARGET: &str = "--audit --any-policy --m --k";
 
 /// The flags that a command's help lists.
@@ -28,8 +29,8 @@ fn flags_of(command: &str) -> BTreeSet<String> {
 #[test]
 fn each_command_has_only_the_flags_that_it_obeys() {
     let commands: [(&str, &[&str]); 14] = [
-        ("audit", &[PROGRAM, REDIS, SIZE, BUDGET, SEARCH, VERDICT, "--tolerance"]),
-        ("diff", &[PAIR, SIZE, BUDGET, SEARCH, VERDICT, "--tolerance --timeout --max-memory"]),
+        ("audit", &[PROGRAM, REDIS, SIZE, BUDGET, SEARCH, VERDICT, AUDIT]),
+        ("diff", &[PAIR, SIZE, BUDGET, SEARCH, VERDICT, AUDIT, "--timeout --max-memory"]),
         (
             "measure",
             &[
@@ -39,7 +40,7 @@ fn each_command_has_only_the_flags_that_it_obeys() {
                 "--capacity --rate --seed --time --jobs --shard --out --tolerance",
             ],
         ),
-        ("check", &[PROGRAM, BOUNDS, POLICY, BUDGET, SEARCH, VERDICT]),
+        ("check", &[PROGRAM, BOUNDS, POLICY, BUDGET, SEARCH, VERDICT, "--verbose"]),
         ("prove", &[POLICY, VERDICT, "--impl --m --k --max-states --jobs --time --out"]),
         ("replay", &[PROGRAM, REDIS, PAIR, BUDGET, VERDICT, "--shard --junit"]),
         ("matrix", &[BUDGET, BOUNDS, "--json --out --seed"]),
@@ -47,7 +48,15 @@ fn each_command_has_only_the_flags_that_it_obeys() {
         ("report", &["--out --impl"]),
         (
             "corpus generate",
-            &[PROGRAM, REDIS, SIZE, BUDGET, VERDICT, POLICY, "--out --seed --force --tolerance"],
+            &[
+                PROGRAM,
+                REDIS,
+                SIZE,
+                BUDGET,
+                VERDICT,
+                POLICY,
+                "--out --seed --force --tolerance --verbose",
+            ],
         ),
         ("corpus minimize", &[PROGRAM, REDIS, "--out --in-place"]),
         ("corpus merge", &["--out"]),

@@ -10,6 +10,7 @@ mod earned;
 mod eval;
 mod export;
 mod families;
+mod first_run;
 mod flags;
 mod generated_code;
 mod halts;

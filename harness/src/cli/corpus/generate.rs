@@ -25,7 +25,7 @@ use std::path::PathBuf;
     mut_group("VerdictArgs", |verdict| verdict.requires("subject")),
     after_help = "\
 With a subject, the suite is picked from an audit, which takes the flags under Size, Search and
-Verdict. Without one, the suite has the oracle's answers under a policy.
+Result. Without one, the suite has the oracle's answers under a policy.
 
 Examples:
   bloomcheck corpus generate --out cases -- python3 adapter.py

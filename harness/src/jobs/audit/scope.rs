@@ -4,8 +4,9 @@ use super::profile::Design;
 use super::summary::{Examples, Summary, is_whole};
 use crate::generate::Reach;
 use crate::spec::{Hello, Kind, Laws, LenMeaning, Size, Verb, Verbs};
-use crate::store::{Judged, Report};
+use crate::store::{Judged, OUT_OF_REACH, REACHED, Report};
 use crate::text::{counted, one_line, those_that_apply, thousands};
+use bloomcheck_oracle::Family;
 
 pub(super) fn describe(
     summary: Summary,
@@ -41,14 +42,15 @@ pub(super) fn describe(
         )
     }));
     if is_whole(hello) {
-        let lists = [("Reached", reached(&reach)), ("Out of reach", out_of_reach(&reach, hello))];
+        let lists = [(REACHED, reached(&reach)), (OUT_OF_REACH, out_of_reach(&reach, hello))];
         let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
-        report.notes.extend(lists.map(|(title, list)| format!("{title}: {}.", list.join("; "))));
+        report.notes.extend(lists.map(|(title, list)| format!("{title}{}.", list.join("; "))));
     }
     if hello.pairing.is_none() {
         profile.confirmed &=
             report.findings.iter().all(|finding| finding.kind() != Kind::Divergence);
         (report.profile, report.laws) = (Some(profile), judged(laws, hello));
+        report.missing_ops = missing_ops(hello);
     } else {
         report.shapes = shapes;
     }
@@ -67,14 +69,33 @@ fn reached(reach: &Reach) -> Vec<String> {
     )
 }
 
-fn out_of_reach(reach: &Reach, hello: &Hello) -> Vec<String> {
-    let is_an_offer = |verb: &Verb| {
-        verb.changes_the_filter() && *verb <= Verb::Save && *verb != Verb::Merge
-            || matches!(verb, Verb::Len | Verb::Copy | Verb::Intersect)
-            || *verb == Verb::Union && !hello.has(Verb::Merge)
+/// The optional ops that a filter of its family could have, and that it lacks.
+fn missing_ops(hello: &Hello) -> Verbs {
+    let offers: &[Verb] = match hello.family {
+        Family::Static => &[Verb::Reload, Verb::Len, Verb::Save],
+        _ => &[
+            Verb::Reload,
+            Verb::Compact,
+            Verb::Len,
+            Verb::Clear,
+            Verb::Count,
+            Verb::AddMany,
+            Verb::Save,
+            Verb::Copy,
+            Verb::Union,
+            Verb::Intersect,
+        ],
     };
-    let lacking: Verbs =
-        Verb::ALL.iter().copied().filter(|verb| is_an_offer(verb) && !hello.has(*verb)).collect();
+    let is_stood_in_for = |verb: Verb| match verb {
+        Verb::Reload => hello.has(Verb::Save),
+        Verb::Union => hello.has(Verb::Merge),
+        _ => false,
+    };
+    offers.iter().copied().filter(|&verb| !hello.has(verb) && !is_stood_in_for(verb)).collect()
+}
+
+fn out_of_reach(reach: &Reach, hello: &Hello) -> Vec<String> {
+    let lacking = missing_ops(hello);
     let removes = hello.has(Verb::Remove);
     those_that_apply([
         (!hello.duplicates, "duplicates, which the subject forbids".into()),

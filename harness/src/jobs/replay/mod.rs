@@ -230,7 +230,7 @@ pub(crate) fn replay_file(
         Ruling::Pass if left_out > 0 && seen.is_none() && file.subject.is_none() => {
             Status::Skipped(MISUSE.into())
         }
-        Ruling::Pass => Status::Passed,
+        Ruling::Pass => passed(subject, file),
         Ruling::Declined => Status::Skipped("the subject declined the size or policy".into()),
         Ruling::Fail(failures) => {
             // The cause is looked for in the process that has shown the fault.
@@ -249,6 +249,17 @@ pub(crate) fn replay_file(
         }
     };
     Ok((ops, status))
+}
+
+/// A build that lacks the check which caught a fault may pass with the fault still there.
+fn passed(subject: &Subject, file: &CaseFile) -> Status {
+    match file.needs.filter(|&needed| subject.hello.checks().all(|check| check != needed)) {
+        None => Status::Passed,
+        Some(needed) => Status::Skipped(format!(
+            "it needs a build with {}, and the subject does not list that among its `checks`",
+            needed.words()
+        )),
+    }
 }
 
 /// A filter in this process cannot be restarted, so it is saved and loaded where it is. A finding

@@ -79,6 +79,13 @@ impl Display for Finding {
                 writeln!(f, "  reproduced in {times} of {of} replays")?
             }
         }
+        if let Some(check) = seen.needs() {
+            writeln!(
+                f,
+                "  a build without {} may pass this, with the fault still there",
+                check.words()
+            )?;
+        }
         if let Some(advice) = &seen.advice {
             writeln!(f, "{}", wrap("  ", &plain(advice)))?;
         }

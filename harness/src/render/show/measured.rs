@@ -57,18 +57,8 @@ impl Display for Rate {
     }
 }
 
-pub(super) fn measurements(f: &mut Formatter, report: &Report) -> fmt::Result {
-    if let Some(profile) = &report.profile {
-        writeln!(f, "{}", super::wrap("profile: ", &profile.to_string()))?;
-    }
-    for (is_judged, lead) in [(true, "laws judged: "), (false, "laws not judged: ")] {
-        let laws = report.laws.iter().filter(|law| law.judged == is_judged);
-        if let laws @ [_, ..] =
-            &Vec::from_iter(laws.map(|law| format!("{} ({})", law.law, law.detail)))[..]
-        {
-            writeln!(f, "{}", super::wrap(lead, &plain(&laws.join("; "))))?;
-        }
-    }
+/// The rows of `measure`, and what `diff` saw become of each shape of key.
+pub(super) fn tables(f: &mut Formatter, report: &Report) -> fmt::Result {
     if !report.rows.is_empty() {
         super::table::table(f, &report.rows)?;
     }
@@ -84,17 +74,45 @@ pub(super) fn measurements(f: &mut Formatter, report: &Report) -> fmt::Result {
             writeln!(f, "{}", super::wrap(lead, &shapes.join(", ")))?;
         }
     }
-    if let Some(threads) = report.threads {
-        writeln!(f, "threads: seen to overlap in {} of {} runs", threads.overlapped, threads.runs)?;
-    }
-    if !report.rates.is_empty() {
-        writeln!(f, "false positives (95% interval):")?;
-        report.rates.iter().try_for_each(|rate| writeln!(f, "  {rate}"))?;
-    }
-    if !report.tried.is_empty() {
-        let each =
-            report.tried.iter().map(|tried| format!("{} {}", tried.scenario, thousands(tried.ops)));
-        writeln!(f, "{}", super::wrap("ops by scenario: ", &each.collect::<Vec<_>>().join(", ")))?;
-    }
     Ok(())
+}
+
+/// What `--verbose` adds to a report: how each law was judged, the rates and the scenarios.
+pub(crate) struct Details<'a>(pub &'a Report);
+
+impl Display for Details<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Details(report) = self;
+        for (is_judged, lead) in [(true, "laws judged: "), (false, "laws not judged: ")] {
+            let laws = report.laws.iter().filter(|law| law.judged == is_judged);
+            if let laws @ [_, ..] =
+                &Vec::from_iter(laws.map(|law| format!("{} ({})", law.law, law.detail)))[..]
+            {
+                writeln!(f, "{}", super::wrap(lead, &plain(&laws.join("; "))))?;
+            }
+        }
+        if let Some(threads) = report.threads {
+            writeln!(
+                f,
+                "threads: seen to overlap in {} of {} runs",
+                threads.overlapped, threads.runs
+            )?;
+        }
+        if !report.rates.is_empty() {
+            writeln!(f, "false positives (95% interval):")?;
+            report.rates.iter().try_for_each(|rate| writeln!(f, "  {rate}"))?;
+        }
+        if !report.tried.is_empty() {
+            let each = report
+                .tried
+                .iter()
+                .map(|tried| format!("{} {}", tried.scenario, thousands(tried.ops)));
+            writeln!(
+                f,
+                "{}",
+                super::wrap("ops by scenario: ", &each.collect::<Vec<_>>().join(", "))
+            )?;
+        }
+        Ok(())
+    }
 }

@@ -2,9 +2,11 @@
 
 mod finding;
 mod measured;
+mod scope;
 mod table;
 
 pub(crate) use finding::{policy, positions, setup};
+pub(crate) use measured::Details;
 
 use crate::store::{Report, Verdict};
 use crate::text::{counted, one_line, plain, thousands};
@@ -49,20 +51,20 @@ impl Display for Verdict {
     }
 }
 
-/// The verdict, the notes, then each finding. With `{:#}` it has colour.
+/// The verdict, each finding, and then what was tried. With `{:#}` it has colour.
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let verdict = paint(f, self.verdict.style(), self.verdict.to_string().to_uppercase());
         writeln!(f, "{verdict}  {}", paint(f, BOLD, one_line(&self.subject)))?;
         let known = self.findings.iter().filter(|finding| finding.known).count();
-        let findings = match (self.findings.len() as u64, known) {
+        let found = match (self.findings.len() as u64, known) {
             (0, _) => "no findings".to_owned(),
             (all, 0) => counted(all, "finding"),
             (all, known) => format!("{} ({known} known)", counted(all, "finding")),
         };
         write!(
             f,
-            "{findings} in {} of {}",
+            "{found} in {} of {}",
             counted(self.ops_checked, "op"),
             self.states.map_or(counted(self.cases, "case"), |states| counted(states, "state"))
         )?;
@@ -81,33 +83,37 @@ impl Display for Report {
         for lacking in &self.lacking {
             writeln!(f, "{}", wrap("no pass: ", &plain(lacking)))?;
         }
-        let scope = [
-            self.sizes.clone(),
-            self.policy.map(policy),
-            self.shard.as_ref().map(|part| format!("shard {part}")),
-        ];
-        if let scope @ [_, ..] = &scope.into_iter().flatten().collect::<Vec<_>>()[..] {
-            writeln!(f, "{}", wrap("tried: ", &plain(&scope.join("; "))))?;
-        }
-        measured::measurements(f, self)?;
-        for note in self.notes.iter().filter(|note| !self.lacking.contains(note)) {
-            writeln!(f, "{}", wrap("note: ", &plain(note)))?;
-        }
-        let mut findings: Vec<_> = self.findings.iter().collect();
-        findings.sort_by_key(|finding| (finding.known, finding.kind(), finding.length));
-        let (full, brief) = findings.split_at(findings.len().min(FINDINGS_IN_FULL));
-        for finding in brief {
-            let file = finding.file().map(|file| file.to_string_lossy()).unwrap_or_default();
-            let known = if finding.known { " (known)" } else { "" };
-            writeln!(f, "also{known}: {}: {}", one_line(&file), one_line(&finding.seen.summary))?;
-        }
-        for finding in full {
+        findings(f, self)?;
+        if !self.findings.is_empty() {
             writeln!(f)?;
-            Display::fmt(finding, f)?;
-            if let Some(command) = finding.replay_command(&self.replay_args) {
-                writeln!(f, "  replay: {command}")?;
-            }
         }
-        Ok(())
+        measured::tables(f, self)?;
+        scope::scope(f, self)?;
+        match &self.profile {
+            Some(profile) => writeln!(f, "{}", wrap("profile: ", &profile.to_string())),
+            None => Ok(()),
+        }
     }
+}
+
+fn findings(f: &mut Formatter, report: &Report) -> fmt::Result {
+    let mut findings: Vec<_> = report.findings.iter().collect();
+    findings.sort_by_key(|finding| (finding.known, finding.kind(), finding.length));
+    let (full, brief) = findings.split_at(findings.len().min(FINDINGS_IN_FULL));
+    for finding in full {
+        writeln!(f)?;
+        Display::fmt(finding, f)?;
+        if let Some(command) = finding.replay_command(&report.replay_args) {
+            writeln!(f, "  replay: {command}")?;
+        }
+    }
+    if !brief.is_empty() {
+        writeln!(f)?;
+    }
+    for finding in brief {
+        let file = finding.file().map(|file| file.to_string_lossy()).unwrap_or_default();
+        let known = if finding.known { " (known)" } else { "" };
+        writeln!(f, "also{known}: {}: {}", one_line(&file), one_line(&finding.seen.summary))?;
+    }
+    Ok(())
 }

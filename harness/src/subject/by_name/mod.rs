@@ -101,9 +101,12 @@ impl<'a> ByName<'a> {
     fn adapter(&self, scratch: &TempDir, mut job: Value) -> Adapter {
         job["module"] = self.module().into();
         job["name"] = self.class().into();
-        let Interpreter { program, options, files, .. } = self.language.interpreter();
+        let Interpreter { options, files, .. } = self.language.interpreter();
         let rest = [scratch.path().join(files[0].0).into(), job.to_string().into()];
-        let command = [&[program], options].concat().into_iter().map(OsString::from).chain(rest);
+        let command = [self.language.program()]
+            .into_iter()
+            .chain(options.iter().map(OsString::from))
+            .chain(rest);
         Adapter { is_own_command: true, limits: self.limits, ..Adapter::new(command) }
     }
 }

@@ -1,7 +1,7 @@
 //! What a Rust filter says about itself. Its optional methods are found by calling each on an empty filter.
 
 use super::Local;
-use crate::spec::{Hello, Key, KeyType, Op, Setup, Size, Takes, Verb, policies};
+use crate::spec::{BuildCheck, Hello, Key, KeyType, Op, Setup, Size, Takes, Verb, policies};
 use crate::subject::panics;
 use bloomcheck_oracle::{Family, Filter, Key as FilterKey, Sizing};
 
@@ -13,7 +13,7 @@ pub(in crate::subject) fn hello<F: Filter>() -> Hello {
     let mut hello = Hello::new(F::name(), F::SIZING, ops);
     (hello.family, hello.grows, hello.keys) = (F::FAMILY, F::GROWS, key_type::<F::Key>());
     (hello.duplicates, hello.remove_absent) = (F::DUPLICATES, F::REMOVE_ABSENT);
-    hello
+    hello.with_checks(BuildCheck::of_this_build())
 }
 
 /// Whether a new filter has all of these ops. `None` if it declines the setup.

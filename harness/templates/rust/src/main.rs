@@ -12,7 +12,7 @@ use bloomcheck::{Filter, Params, Sizing};
 pub struct Subject(std::collections::HashMap<String, u64>);
 
 impl Filter for Subject {
-    type Key = str; // Or u64, for items that are already hashed.
+    type Key = str; // Or [u8]; or u64, for items that are already hashed.
     const SIZING: Sizing = Sizing::Rate; // Capacity and rate; or Capacity; or Shape: m and k.
     // const FAMILY: bloomcheck::Family = bloomcheck::Family::InsertOnly; // Or Static.
     // const GROWS: bool = true; // The capacity is only where it starts.
@@ -46,17 +46,25 @@ impl Filter for Subject {
         self.0.contains_key(key)
     }
 
-    // Optional. Each one that you define is used.
-    // fn counter(&self, index: usize) -> Option<u32> { self.0.counters().get(index).copied() }
-    // fn probes(&self, key: &str) -> Option<Vec<usize>> { Some(self.0.probes(key)) }
-    // fn count(&self) -> Option<u64> { Some(self.0.len() as u64) }
-    // fn reload(&self) -> Option<Self> { Some(Subject(MyFilter::from_bytes(&self.0.to_bytes()))) }
-    // fn compact(&mut self) -> Option<()> { Some(self.0.shrink_to_fit()) }
-    // fn merge(&mut self, other: Self) -> Option<bool> { Some(self.0.merge(&other.0).is_ok()) }
-    // fn clear_keys(&mut self) -> Option<()> { Some(self.0.clear()) }
+    // Write each op that your library has. One that you leave out is not tested.
     // fn save_bytes(&self) -> Option<Vec<u8>> { Some(self.0.to_bytes()) }
     // fn load_bytes(_: &Params, bytes: &[u8]) -> Option<Self> { MyFilter::read(bytes).ok().map(Subject) }
+    // fn union(&mut self, other: &Self) -> Option<bool> { Some(self.0.union(&other.0).is_ok()) }
+    // fn intersect(&mut self, other: &Self) -> Option<bool> { Some(self.0.intersect(&other.0).is_ok()) }
+    // fn copy(&self) -> Option<Self> { Some(Subject(self.0.clone())) }
+    // fn add_many(&mut self, keys: &[&str]) -> Option<bool> { Some(self.0.insert_all(keys).is_ok()) }
+    // fn clear_keys(&mut self) -> Option<()> { Some(self.0.clear()) }
+    // fn compact(&mut self) -> Option<()> { Some(self.0.shrink_to_fit()) }
+    // fn count(&self) -> Option<u64> { Some(self.0.len() as u64) }
+    // fn copies(&self, key: &str) -> Option<u64> { Some(self.0.count(key) as u64) }
     // fn memory_bytes(&self) -> Option<u64> { Some(self.0.size() as u64) }
+    // If it has no bytes to give, this stands in for `save_bytes` and `load_bytes`:
+    // fn reload(&self) -> Option<Self> { Some(Subject(MyFilter::from_parts(self.0.to_parts()))) }
+    // If a union uses the other filter up, this stands in for `union`:
+    // fn merge(&mut self, other: Self) -> Option<bool> { Some(self.0.merge(other.0).is_ok()) }
+    // With these two, a counting Bloom filter is compared with the oracle, counter by counter:
+    // fn counter(&self, index: usize) -> Option<u32> { self.0.counters().get(index).copied() }
+    // fn probes(&self, key: &str) -> Option<Vec<usize>> { Some(self.0.probes(key)) }
     // With `impl bloomcheck::Shared<str> for Subject`, threads are tested too:
     // fn as_shared(&self) -> Option<&dyn bloomcheck::Shared<str>> { Some(self) }
     // A static filter has this in place of `add` and `remove`:
