@@ -1,14 +1,14 @@
 //! Everything that ends a run without a verdict.
 
+use std::fmt;
 use std::path::Path;
 
 /// Why there is no verdict: bad input, bad settings, or an adapter that breaks the protocol.
 /// A fault in the filter is never an error. It is a finding.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// A file cannot be read, understood or written.
-    #[error("{path}: {cause}")]
     #[non_exhaustive]
     File {
         /// The file.
@@ -17,21 +17,30 @@ pub enum Error {
         cause: String,
     },
     /// The settings ask for something that cannot be done.
-    #[error("{0}")]
     Usage(String),
     /// The subject's adapter or trait implementation does not keep to its side of the interface.
-    #[error("{0}")]
     Subject(String),
     /// The user stopped the run.
-    #[error("interrupted")]
     Interrupted,
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Error::File { path, cause } => write!(f, "{path}: {cause}"),
+            Error::Usage(cause) | Error::Subject(cause) => f.write_str(cause),
+            Error::Interrupted => f.write_str("interrupted"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// A constructor that never works is a broken adapter, and says nothing about the filter.
-    pub(crate) fn unbuildable(size: impl std::fmt::Display, cause: &str) -> Error {
+    pub(crate) fn unbuildable(size: impl fmt::Display, cause: &str) -> Error {
         Error::Subject(format!(
             "the subject could not be built at any size that was tried. With {size}: {cause}"
         ))

@@ -2,7 +2,7 @@
 //!
 //! Implement [`Filter`], then call one function in a `#[test]`:
 //!
-//! - [`check`] compares a counting Bloom filter with the oracle, op by op;
+//! - [`check`] compares a counting Bloom filter with the oracle, op by op, and needs the `check` feature;
 //! - [`audit`] tries to make a filter with its own hashing lose a key;
 //! - [`diff`] loads what one filter saved into another;
 //! - [`replay`] runs saved cases.
@@ -104,6 +104,7 @@ pub use bloomcheck_oracle::{
 };
 pub use error::Error;
 pub use jobs::audit::{Audit, audit};
+#[cfg(feature = "check")]
 pub use jobs::check::{Check, check};
 pub use jobs::diff::{Diff, diff};
 #[cfg(feature = "fuzz")]

@@ -21,9 +21,9 @@ use crate::store::{FORMAT, Finding, KnownFailures, Report, without_commands};
 use crate::subject::Subject;
 use crate::text::{counted, thousands};
 use findings::{Due, Findings};
-use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const MAX_JOBS: usize = 1024;
 /// A fault that loses keys often breaks a lesser law too. So that it is reported as the loss that
@@ -185,7 +185,7 @@ struct Run<'a, J> {
     job: &'a mut J,
     settings: &'a Settings,
     deadline: Deadline,
-    threads: Option<rayon::ThreadPool>,
+    threads: Option<rayon_core::ThreadPool>,
     stops_at_a_failure: bool,
     findings: Findings<'a>,
     /// Every case with a lower number has run to its end, or belongs to another shard.
@@ -264,13 +264,19 @@ impl<J: Job> Run<'_, J> {
 
 /// Begins the pieces in their order, so that a run which is cut short has done the first.
 fn for_each(
-    threads: Option<&rayon::ThreadPool>,
+    threads: Option<&rayon_core::ThreadPool>,
     pieces: usize,
     run: &(dyn Fn(usize) -> Result<()> + Sync),
 ) -> Result<()> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        let ended = taken.take_while(|&piece| piece < pieces).try_for_each(run);
+        ended.inspect_err(|_| next.store(pieces, Relaxed))
+    };
     match threads {
-        None => (0..pieces).try_for_each(run),
-        Some(pool) => pool.install(|| (0..pieces).par_bridge().try_for_each(run)),
+        None => work(),
+        Some(pool) => pool.broadcast(|_| work()).into_iter().collect(),
     }
 }
 
@@ -281,14 +287,14 @@ fn sort(findings: &mut [Finding]) {
 }
 
 /// `None` for one job, which runs on the calling thread.
-fn threads(jobs: Option<usize>) -> Result<Option<rayon::ThreadPool>> {
+fn threads(jobs: Option<usize>) -> Result<Option<rayon_core::ThreadPool>> {
     match jobs {
         Some(1) => Ok(None),
         Some(jobs) if !(1..=MAX_JOBS).contains(&jobs) => {
             Err(Error::Usage(format!("jobs is {jobs}, but must be from 1 to {MAX_JOBS}")))
         }
         _ => {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).build();
+            let pool = rayon_core::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).build();
             pool.map(Some).map_err(|cause| Error::Usage(format!("cannot start the jobs: {cause}")))
         }
     }

@@ -1,6 +1,7 @@
 //! The jobs. Each is a source of cases for the engine, and a list of what a pass needs.
 
 pub(crate) mod audit;
+#[cfg(feature = "check")]
 pub(crate) mod check;
 #[cfg(feature = "cli")]
 pub(crate) mod corpus;

@@ -1,31 +1,24 @@
 //! Exact binomial tails. A normal approximation raises false alarms when few hits are expected.
 
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
-use statrs::function::beta::beta_reg;
+use super::beta;
 
-/// Each halving gains a bit, and the bounds of a rate near 1e-12 need this many.
-const HALVINGS: usize = 60;
 /// On each side of a 95% interval.
 const TAIL: f64 = 0.025;
+/// A normal variable is this many standard deviations above its mean with that chance.
+const NORMAL_BOUND: f64 = 1.959_963_984_540_054;
 
 /// The chance of at least this many hits, if each try hits at this rate.
 pub(super) fn at_least(hits: u64, tries: u64, rate: f64) -> f64 {
     match hits {
         0 => 1.0,
         _ if hits > tries => 0.0,
-        _ => beta_reg(hits as f64, (tries - hits + 1) as f64, rate),
+        _ => beta::below(hits as f64, (tries - hits + 1) as f64, rate),
     }
 }
 
 /// The 95% interval of Clopper and Pearson. The counts need not be whole.
 pub(super) fn interval(hits: f64, tries: f64) -> (f64, f64) {
-    let rate_with = |chance: f64, hits: f64| {
-        let halve = |(low, high): (f64, f64), _| match low.midpoint(high) {
-            middle if beta_reg(hits, tries - hits + 1.0, middle) < chance => (middle, high),
-            middle => (low, middle),
-        };
-        (0..HALVINGS).fold((0.0, 1.0), halve).0
-    };
+    let rate_with = |chance: f64, hits: f64| beta::quantile(hits, tries - hits + 1.0, chance);
     let low = if hits > 0.0 { rate_with(TAIL, hits) } else { 0.0 };
     (low, if hits < tries { rate_with(1.0 - TAIL, hits + 1.0) } else { 1.0 })
 }
@@ -38,14 +31,18 @@ pub(super) fn mean_and_interval(rates: &[f64], lookups: u64) -> (f64, (f64, f64)
     let (filters, mut tries) = (rates.len() as f64, lookups as f64);
     let mean = rates.iter().sum::<f64>() / filters;
     let squares: f64 = rates.iter().map(|rate| (rate - mean).powi(2)).sum();
-    if let Ok(student) = StudentsT::new(0.0, 1.0, filters - 1.0)
-        && squares > 0.0
-    {
-        let widening = student.inverse_cdf(TAIL) / Normal::standard().inverse_cdf(TAIL);
+    if squares > 0.0 {
+        let widening = students_bound(filters - 1.0) / NORMAL_BOUND;
         let variance = squares / (filters - 1.0) / filters * widening.powi(2);
         tries = tries.min(mean * (1.0 - mean) / variance);
     }
     (mean, interval(mean * tries, tries))
+}
+
+/// Student's t with these degrees of freedom is above this with the chance `TAIL`.
+fn students_bound(freedom: f64) -> f64 {
+    let x = beta::quantile(freedom / 2.0, 0.5, 2.0 * TAIL);
+    (freedom * (1.0 - x) / x).sqrt()
 }
 
 #[cfg(test)]
@@ -71,6 +68,12 @@ mod tests {
             (low..high).contains(&0.01)
         };
         assert!((180..200).contains(&(0..200).filter(|_| covers()).count()));
+    }
+
+    #[test]
+    fn students_bounds_match_the_tables() {
+        let rounded = [1.0, 4.0, 30.0].map(|freedom| format!("{:.3}", students_bound(freedom)));
+        assert_eq!(rounded, ["12.706", "2.776", "2.042"]);
     }
 
     #[test]

@@ -4,6 +4,7 @@
 //! a filter should hold, and tells the laws that suit one with its own hashing. [`Counted`] asks the same of keys that
 //! come from a counter, and are too many to list.
 
+mod beta;
 mod chance;
 mod confirmation;
 mod counted;

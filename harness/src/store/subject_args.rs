@@ -26,7 +26,7 @@ pub(crate) fn without_commands(args: &[String]) -> Vec<String> {
     kept
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     fn stored(args: &str) -> String {
         super::without_commands(&shlex::split(args).unwrap()).join(" ")

@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
             ),
             guided_wave: SHORT_CASES_IN_A_PIECE
                 * 2
-                * settings.jobs.unwrap_or_else(rayon::current_num_threads) as u64,
+                * settings.jobs.unwrap_or_else(rayon_core::current_num_threads) as u64,
             start: Instant::now(),
             wave_start: Instant::now(),
             guided_time: Duration::ZERO,

@@ -31,14 +31,17 @@ impl Finding {
         let words = ["bloomcheck", "replay", &file]
             .into_iter()
             .chain(subject_args.iter().map(String::as_str));
-        Some(words.map(shell_word).collect::<Option<Vec<_>>>()?.join(" "))
+        Some(words.map(shell_word).collect::<Vec<_>>().join(" "))
     }
 }
 
 /// One word for a POSIX shell, in characters that can be shown on one line and pasted.
-fn shell_word(word: &str) -> Option<String> {
-    if !word.contains(is_hidden) {
-        return shlex::try_quote(word).ok().map(String::from);
+fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "+-./:@_".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.into();
+    } else if !word.contains(is_hidden) {
+        return format!("'{}'", word.replace('\'', r"'\''"));
     }
     let escaped = word.bytes().map(|byte| match byte {
         b' ' | b'.' | b'/' | b'A'..=b'Z' | b'a'..=b'z' | b'0'..=b'9' => {
@@ -46,7 +49,7 @@ fn shell_word(word: &str) -> Option<String> {
         }
         _ => format!("\\{byte:03o}"),
     });
-    Some(format!("\"$(printf '{}')\"", escaped.collect::<String>()))
+    format!("\"$(printf '{}')\"", escaped.collect::<String>())
 }
 
 /// What happened, the case, and the evidence. With `{:#}` it has colour.
