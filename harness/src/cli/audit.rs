@@ -1,12 +1,13 @@
 //! `bloomcheck audit`, and `bloomcheck diff`, which is an audit of a pair.
 
-use super::Exit;
 use super::args::{SEARCH, SearchArgs, ToleranceArgs};
 use super::pair::PairArgs;
 use super::subject::{LimitArgs, SubjectArgs};
 use super::verdict::VerdictArgs;
+use super::{Exit, output};
 use crate::engine::Settings;
 use crate::error::Result;
+use crate::store::Report;
 use crate::subject::Subject;
 
 /// Can a filter with its own hashing lose a key, break its rate, crash, hang or race?
@@ -25,7 +26,10 @@ pub(super) struct Audit {
 
 impl Audit {
     pub fn run(self) -> Result<Exit> {
-        self.audit.run(|time| self.subject.start(time))
+        let audit = |mut settings: Settings| {
+            self.audit.on(&self.subject.start(&mut settings.time)?, settings)
+        };
+        self.audit.verdict.run(self.audit.settings(), audit).map(Exit::from)
     }
 }
 
@@ -34,10 +38,14 @@ impl Audit {
 #[command(after_help = "\
 Examples:
   bloomcheck diff --from 'node old/adapter.mjs' --to 'node new/adapter.mjs'
+  bloomcheck diff --both --from 'bloomcheck serve --python old:Bloom' --to ./port
   bloomcheck diff --exact --from 'python3 adapter.py' --to ./port")]
 pub(super) struct Diff {
     #[command(flatten)]
     pair: PairArgs,
+    /// Then do it the other way round too, so that each loads what the other saved
+    #[arg(long, requires = "from")]
+    both: bool,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -46,7 +54,21 @@ pub(super) struct Diff {
 
 impl Diff {
     pub fn run(self) -> Result<Exit> {
-        self.audit.run(|_| self.pair.start(self.limits.limits()))
+        let (audit, limits) = (&self.audit, self.limits.limits());
+        let ways = [self.pair.clone()].into_iter().chain(self.both.then(|| self.pair.reversed()));
+        let (ways, mut reports) = (Vec::from_iter(ways), Vec::new());
+        for way in &ways {
+            let mut settings = audit.settings();
+            settings.time = settings.time.map(|time| time / ways.len() as u32);
+            let compare = |settings| audit.on(&way.start(limits)?, settings);
+            match audit.verdict.run_after(&reports, settings, compare) {
+                Ok(report) => reports.push(report),
+                // A finding stands, whatever became of the way back.
+                Err(error) if Exit::of_all(&reports) == Exit::Finding => output::complain(&error),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Exit::of_all(&reports))
     }
 }
 
@@ -67,16 +89,12 @@ struct AuditArgs {
 }
 
 impl AuditArgs {
-    fn run(
-        &self,
-        start: impl FnOnce(&mut Option<std::time::Duration>) -> Result<Subject>,
-    ) -> Result<Exit> {
-        let settings = self.tolerance.apply(self.search.settings());
-        let audit = |mut settings: Settings| {
-            let subject = start(&mut settings.time)?;
-            crate::Audit { is_quick: self.quick, ..self.size.audit(settings) }.run_on(&subject)
-        };
-        self.verdict.run(settings, audit).map(Exit::from)
+    fn settings(&self) -> Settings {
+        self.tolerance.apply(self.search.settings())
+    }
+
+    fn on(&self, subject: &Subject, settings: Settings) -> Result<Report> {
+        crate::Audit { is_quick: self.quick, ..self.size.audit(settings) }.run_on(subject)
     }
 }
 

@@ -43,6 +43,15 @@ impl ClassArgs {
         Ok(Some(bound))
     }
 
+    /// The same for an adapter, whose standard error is its log.
+    pub fn bind_in_silence(&self) -> Result<Option<Bound<'_>>> {
+        let (flags, limits, deadline) = (&self.bind, Limits::DEFAULT, Deadline::after(None));
+        let bind = |(language, target)| {
+            ByName { language, target, flags, limits, deadline, progress: |_| () }.bind()
+        };
+        self.named().map(bind).transpose()
+    }
+
     /// Puts the binding, if a class is named, in the marked part of a template's adapter.
     pub fn write_into(&self, (file, text): &mut (&str, String)) -> Result<()> {
         let suits = |(language, _)| match language {

@@ -10,6 +10,14 @@ pub(super) enum Exit {
     NoVerdict = 2,
 }
 
+impl Exit {
+    /// A finding in any of the runs comes first, and then one with no verdict.
+    pub fn of_all(reports: &[Report]) -> Exit {
+        let is_among = |exit: &Exit| reports.iter().any(|report| *exit == report.verdict.into());
+        [Exit::Finding, Exit::NoVerdict].into_iter().find(is_among).unwrap_or(Exit::Clean)
+    }
+}
+
 impl From<Verdict> for Exit {
     fn from(verdict: Verdict) -> Exit {
         match verdict {

@@ -18,13 +18,13 @@ mod prove;
 mod redis;
 mod replay;
 mod report;
+mod serve;
 mod signals;
 mod stale;
 mod subject;
 mod verdict;
 
-use crate::error::{Error, Result};
-use crate::subject::builtins;
+use crate::error::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use exit::Exit;
 use std::process::ExitCode;
@@ -55,6 +55,7 @@ enum Command {
     Audit(audit::Audit),
     Measure(measure::Measure),
     Diff(audit::Diff),
+    Serve(serve::Serve),
     Check(check::Check),
     Prove(prove::Prove),
     #[command(subcommand)]
@@ -73,11 +74,6 @@ enum Command {
     Completions {
         /// The shell
         shell: clap_complete::Shell,
-    },
-    /// Act as an adapter for a built-in
-    #[command(hide = true)]
-    Serve {
-        name: String,
     },
     /// Act as the adapter behind --redis
     #[command(hide = true)]
@@ -121,10 +117,6 @@ fn run(command: Command) -> Result<Exit> {
             Ok(Exit::Clean)
         }
         Command::RelayRedis => Ok(redis::relay()),
-        Command::Serve { name } => {
-            (builtins::named(&name)?.serve)()
-                .map_err(|cause| Error::file("the protocol", cause))?;
-            Ok(Exit::Clean)
-        }
+        Command::Serve(serve) => serve.run(),
     }
 }

@@ -4,7 +4,7 @@ use super::signals::stop_in_order_on_a_signal;
 use crate::error::{Error, Result};
 use crate::subject::{Adapter, Limits, Subject};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "A pair of adapters")]
 pub(super) struct PairArgs {
     /// The adapter that fills and saves a filter, as one quoted command
@@ -21,6 +21,11 @@ pub(super) struct PairArgs {
 impl PairArgs {
     pub fn is_given(&self) -> bool {
         self.from.is_some()
+    }
+
+    /// The same two, with the other one saving.
+    pub fn reversed(&self) -> PairArgs {
+        PairArgs { from: self.to.clone(), to: self.from.clone(), exact: self.exact }
     }
 
     pub fn start(&self, limits: Limits) -> Result<Subject> {

@@ -46,6 +46,16 @@ impl VerdictArgs {
         settings: Settings,
         job: impl FnOnce(Settings) -> Result<Report>,
     ) -> Result<Report> {
+        self.run_after(&[], settings, job)
+    }
+
+    /// The same for a command that has had earlier runs, which its page shows too.
+    pub fn run_after(
+        &self,
+        earlier: &[Report],
+        settings: Settings,
+        job: impl FnOnce(Settings) -> Result<Report>,
+    ) -> Result<Report> {
         let progress = settings.progress.clone();
         let report = with_progress(&progress, || {
             job(Settings { known_failures: self.known_failures.clone(), ..settings })
@@ -56,7 +66,8 @@ impl VerdictArgs {
             false => output::print(format_args!("{report:#}")),
         }
         if let Some(folder) = &self.html {
-            match folder.write(Content::Runs(&[report.clone().into()], &[])) {
+            let runs = Vec::from_iter(earlier.iter().chain([&report]).map(|it| it.clone().into()));
+            match folder.write(Content::Runs(&runs, &[])) {
                 Ok(path) => output::note(format!("Wrote {}", one_line(&path.to_string_lossy()))),
                 Err(error) => output::not_written(&error),
             }

@@ -2,7 +2,7 @@
 
 use super::{Driver, Halt, Pace, See, Shown, Stop, Subject, Watch};
 use crate::error::{Error, Result};
-use crate::spec::{Bulk, Hello, Kind, Op, Outcome, Pairing, Setup, Step, Verb};
+use crate::spec::{Bulk, Hello, KeyType, Kind, Op, Outcome, Pairing, Setup, Step, Verb};
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ impl Subject {
         let transfers = a.has(Verb::Save) && b.has(Verb::Save);
         let objections = [
             (a.family != b.family, "they are of different families"),
-            (a.keys != b.keys, "they take different types of key"),
+            (a.takes_text() != b.takes_text(), "they take different types of key"),
             (a.sizing != b.sizing, "they are sized in different ways"),
             (!transfers && !is_exact, "both must have `save`, unless the comparison is exact"),
         ];
@@ -35,7 +35,9 @@ impl Subject {
         }
         let shared = a.verbs().iter().filter(|&verb| is_exact && b.has(verb) && is_compared(verb));
         let mut hello = Hello::new(format!("{} -> {}", a.name, b.name), a.sizing, shared);
-        (hello.family, hello.keys, hello.grows) = (a.family, a.keys, a.grows && b.grows);
+        // A side that takes any bytes takes those of a text.
+        let keys = if a.keys == b.keys { a.keys } else { KeyType::Text };
+        (hello.family, hello.keys, hello.grows) = (a.family, keys, a.grows && b.grows);
         hello.other_keys =
             a.other_keys.iter().copied().filter(|keys| b.other_keys.contains(keys)).collect();
         hello.duplicates = a.duplicates && b.duplicates;

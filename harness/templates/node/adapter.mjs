@@ -17,9 +17,12 @@ class Filter {
     // family: "insert-only", // it has no remove; or "static": build, and no add or remove
     // grows: true, // capacity is only where it starts
     // keys: "integer", // keys are decimal strings up to 2^64 - 1: use BigInt(key)
+    // keys: "bytes", // keys are Buffers of any bytes
+    // other_keys: ["bytes", "integer"], // it takes these too: params.keys says when
     // duplicates: false, // never add a key that is held
     // remove_absent: false, // remove only keys that are held
   };
+  // static oneAtATime = true; // a second filter would share this one's file or server
 
   /**
    * An empty filter. Seed what you can with `params.seed`.
@@ -53,6 +56,7 @@ class Filter {
   // counters() { return this.inner.counters; }
   // positions(key) { return this.inner.probes(key); }
   // len() { return this.inner.size; }
+  // count(key) { return this.inner.count(key); }
   // clear() { this.inner.clear(); }
   // compact() { this.inner.shrink(); }
   // reload() { this.inner = MyFilter.fromJSON(JSON.parse(JSON.stringify(this.inner))); }
@@ -60,6 +64,9 @@ class Filter {
   // load(saved) { this.inner = MyFilter.fromJSON(JSON.parse(saved.toString())); } // a Buffer
   // bytes() { return this.inner.byteLength; }
   // merge(other) { this.inner.merge(other.inner); return true; } // false only if refused
+  // intersect(other) { this.inner.intersect(other.inner); return true; } // likewise
+  // addMany(keys) { this.inner.addAll(keys); return true; } // false if it refused any of them
+  // copy(other) { this.inner = other.inner.clone(); }
 }
 
 // ---- to here ------------------------------------------------------------------------------------

@@ -10,12 +10,14 @@ process.stdout.write = process.stderr.write.bind(process.stderr);
 
 /**
  * Only `seed` and the fields that `sizing` names are set.
- * @typedef {{ capacity: number, rate: number, m: number, k: number, seed: number, policy?: object }} Params
- * @typedef {{ new (params: Params): any, hello: object, prototype: object }} FilterClass
+ * @typedef {{ capacity: number, rate: number, m: number, k: number, seed: number, keys?: string, policy?: object }} Params
+ * @typedef {{ new (params: Params): any, hello: Record<string, unknown>, prototype: object, oneAtATime?: boolean, coverage?: (request: string) => unknown }} FilterClass
  */
 
 // Each is offered if the filter has a method of that name.
-const OPTIONAL_OPS = "counters positions len reload compact merge clear save bytes".split(" ");
+const OPTIONAL_OPS = "counters positions len count reload compact clear save bytes intersect copy";
+// These are offered if it has the method that is named here.
+const METHODS = { union: "merge", add_many: "addMany" };
 // How many keys `bulk` makes at a time, off the clock.
 const CHUNK = 1024;
 
@@ -27,8 +29,14 @@ const CHUNK = 1024;
 function session(Subject) {
   /** @type {any} */
   let filter;
-  /** @type {Params} */
-  let params;
+  let [inUse, takesBytes] = [0, false];
+  /** The filters that are not in use. @type {Map<number, [any, boolean]>} */
+  const others = new Map();
+  const numbered = (/** @type {number} */ n) => (n === inUse ? filter : others.get(n)?.[0]);
+  const key = (/** @type {string} */ text) => (takesBytes ? Buffer.from(text, "hex") : text);
+  /** @param {string} method @param {unknown} argument */
+  const okOrRefused = (method, argument) =>
+    accepted(method, filter[method](argument)) ? "ok" : "refused";
   const defines = (/** @type {string} */ method) => method in Subject.prototype;
   const ok = (/** @type {string} */ method) => () => {
     settled(method, filter[method]());
@@ -37,10 +45,20 @@ function session(Subject) {
   return {
     hello() {
       if (defines("save") !== defines("load")) throw Error("define both save and load, or neither");
-      return { protocol: 1, ops: [...OPTIONAL_OPS.filter(defines), "bulk"], ...Subject.hello };
+      const ops = [...OPTIONAL_OPS.split(" ").filter(defines), "bulk"];
+      for (const [op, method] of Object.entries(METHODS)) if (defines(method)) ops.push(op);
+      if (!Subject.oneAtATime) ops.push("use");
+      if (Subject.coverage) ops.push("coverage");
+      return { protocol: 1, ops, ...Subject.hello };
     },
-    new(given) {
-      [filter, params] = [undefined, given];
+    use(number) {
+      others.set(inUse, [filter, takesBytes]);
+      [inUse, [filter, takesBytes]] = [number, others.get(number) ?? [undefined, false]];
+      others.delete(number);
+      return "ok";
+    },
+    new(params) {
+      [filter, takesBytes] = [undefined, (params.keys ?? Subject.hello.keys) === "bytes"];
       try {
         filter = new Subject(params);
         return "ok";
@@ -50,26 +68,30 @@ function session(Subject) {
         return "unsupported";
       }
     },
-    add: (key) => (accepted("add", filter.add(key)) ? "added" : "refused"),
-    build: (keys) => (accepted("build", filter.build(keys)) ? "ok" : "refused"),
-    remove(key) {
-      const removed = settled("remove", filter.remove(key)) ?? null;
+    add: (text) => (accepted("add", filter.add(key(text))) ? "added" : "refused"),
+    build: (texts) => okOrRefused("build", texts.map(key)),
+    add_many: (texts) => okOrRefused("addMany", texts.map(key)),
+    remove(text) {
+      const removed = settled("remove", filter.remove(key(text))) ?? null;
       if (removed === null) return null;
       return removed ? "removed" : "absent";
     },
-    has: (key) => Boolean(settled("has", filter.has(key))),
+    has: (text) => Boolean(settled("has", filter.has(key(text)))),
+    count: (text) => whole(filter.count(key(text))),
     counters: () => Array.from(filter.counters(), Number),
-    positions: (key) => Array.from(filter.positions(key), Number),
-    len: () => Number(filter.len()),
-    bytes: () => Math.ceil(Number(filter.bytes())),
+    positions: (text) => Array.from(filter.positions(key(text)), Number),
+    len: () => whole(filter.len()),
+    bytes: () => whole(filter.bytes()),
     reload: ok("reload"),
     compact: ok("compact"),
     clear: ok("clear"),
-    merge(/** @type {string[]} */ keys) {
-      const other = new Subject(params);
-      const filled = keys.every((key) => accepted("add", other.add(key)));
-      return filled && accepted("merge", filter.merge(other)) ? "ok" : "refused";
+    union: (number) => okOrRefused("merge", numbered(number)),
+    intersect: (number) => okOrRefused("intersect", numbered(number)),
+    copy(number) {
+      settled("copy", filter.copy(numbered(number)));
+      return "ok";
     },
+    coverage: (request = "stop") => Subject.coverage?.(request),
     save: () => bytesOf(filter.save()).toString("base64"),
     load(text) {
       let loaded = false;
@@ -85,7 +107,8 @@ function session(Subject) {
       let [total, nanoseconds] = [0, 0n];
       for (let start = first; start < first + count; start += chunk) {
         const length = Math.min(chunk, first + count - start);
-        const keys = Array.from({ length }, (_, index) => numberedKey(start + index));
+        const texts = Array.from({ length }, (_, index) => numberedKey(start + index));
+        const keys = takesBytes ? texts.map((text) => Buffer.from(text)) : texts;
         const began = process.hrtime.bigint();
         const done = runOnKeys(filter, verb, keys);
         nanoseconds += process.hrtime.bigint() - began;
@@ -97,7 +120,7 @@ function session(Subject) {
   };
 }
 
-/** What `bulk` counts. @param {any} filter @param {string} verb @param {string[]} keys */
+/** What `bulk` counts. @param {any} filter @param {string} verb @param {unknown[]} keys */
 function runOnKeys(filter, verb, keys) {
   if (verb === "build") return accepted(verb, filter.build(keys)) ? keys.length : 0;
   let count = 0;
@@ -115,6 +138,13 @@ const step = (/** @type {bigint} */ x) => ((x ^ (x >> 31n)) * 0x9e3779b97f4a7c15
 
 /** @param {number} number */
 export const numberedKey = (number) => String(step(step(step(BigInt(number) ^ MASK))));
+
+/** An estimate may be a fraction, or infinite. What is no number at all is an error. */
+function whole(/** @type {unknown} */ answer) {
+  if (Number.isNaN(Number(answer))) throw TypeError(`${String(answer)} is not a number`);
+  const most = Number.MAX_SAFE_INTEGER;
+  return Math.max(-most, Math.min(most, Math.ceil(Number(answer))));
+}
 
 /** A promise would pass for a yes. @param {string} method @param {unknown} answer */
 function settled(method, answer) {

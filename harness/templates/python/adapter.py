@@ -24,12 +24,16 @@ class Filter:
         # "family": "insert-only",  # it has no remove; or "static": build, and no add or remove
         # "grows": True,  # capacity is only where it starts
         # "keys": "integer",  # keys are decimal strings up to 2^64 - 1: use int(key)
+        # "keys": "bytes",  # keys are any bytes
+        # "other_keys": ["bytes", "integer"],  # it takes these too: params.get("keys") says when
+        # "altered_files": False,  # load only files that are whole or cut short, as for a pickle
         # "duplicates": False,  # never add a key that is held
         # "remove_absent": False,  # remove only keys that are held
     }
     # What the constructor raises for a size that it cannot take.
     size_error: type[Exception] = ValueError
     # thread_safe = True  # the library lets threads share one filter
+    # one_at_a_time = True  # a second filter would share this one's file or server
 
     def __init__(self, params: dict[str, Any]) -> None:
         """An empty filter. Seed what you can with params["seed"]."""
@@ -55,6 +59,7 @@ class Filter:
     # def counters(self) -> list[int]: return self.inner.counters
     # def positions(self, key: str) -> list[int]: return self.inner.probes(key)
     # def len(self) -> int: return len(self.inner)
+    # def count(self, key: str) -> int: return self.inner.count(key)
     # def clear(self) -> None: self.inner.clear()
     # def compact(self) -> None: self.inner.shrink()
     # def reload(self) -> None: self.inner = MyFilter.frombytes(bytes(self.inner))
@@ -64,6 +69,13 @@ class Filter:
     # def merge(self, other: "Filter") -> bool:  # False only if the library refused
     #     self.inner.merge(other.inner)
     #     return True
+    # def intersect(self, other: "Filter") -> bool:  # likewise
+    #     self.inner &= other.inner
+    #     return True
+    # def add_many(self, keys: list[str]) -> bool:  # False if it refused any of them
+    #     self.inner.update(keys)
+    #     return True
+    # def copy(self, other: "Filter") -> None: self.inner = other.inner.copy()
 
 
 # ---- to here -------------------------------------------------------------------------------------

@@ -9,11 +9,8 @@ from __future__ import annotations
 import protocol
 
 # isort: split
-import contextlib
-import io
 import json
 import os
-import pickle
 import random
 import sys
 import tempfile
@@ -22,112 +19,24 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import reflect
+from calls import Binding, Calls
+from cover import Coverage
 
 JOB = json.loads(sys.argv[1])
-BINDING: dict[str, Any] = JOB.get("binding", {})
-BUILTINS: dict[str, Any] = {"pickle.dumps": pickle.dumps, "pickle.loads": pickle.loads}
-KEYS: dict[str, Callable[[str], object]] = {"text": str, "bytes": str.encode, "integer": int}
-# How a loader is given what was saved, unless it reads a file.
-FORMS: dict[str, Callable[[bytes], object]] = {
-    "bytes": bytes,
-    "text": bytes.decode,
-    "json": json.loads,
-    "stream": io.BytesIO,
-}
-JUST_A_KEY = [{"keyword": None, "variable": "key"}]
-Class: Any = None
-
-
-class Calls:
-    """One filter, and the binding's calls on it. Their results and errors are the library's own."""
-
-    def __init__(self, params: dict[str, Any]) -> None:
-        capacity = max(8, params.get("capacity", 0))
-        derived = {"log2_capacity": (capacity - 1).bit_length(), "bits": 16 * capacity}
-        self.params = {**params, **derived, "undefined": None}
-        self.inner: Any = None
-        # A filter may keep its file open, so each folder lasts until the op is done again.
-        self.folders: dict[str, tempfile.TemporaryDirectory[str]] = {}
-
-    def new_path(self, op: str) -> str:
-        self.folders[op] = tempfile.TemporaryDirectory(dir=os.getcwd())
-        return os.path.join(self.folders[op].name, "filter")
-
-    def call(self, op: str, **values: object) -> Any:
-        call, values = BINDING["calls"][op], {**self.params, "filter": self.inner, **values}
-        if "path" not in values and uses(op, "path"):
-            values["path"] = self.new_path(op)
-        given = [
-            (arg["keyword"], values[arg["variable"]] if "variable" in arg else arg["literal"])
-            for arg in call["args"]
-        ]
-        if call["on"] == "builtin":
-            member = BUILTINS[call["name"]]
-        else:
-            owner = Class if call["on"] == "class" else self.inner
-            member = getattr(owner, call["name"]) if call["name"] else owner
-        if not given and not callable(member):
-            return member
-        return member(*(v for k, v in given if not k), **{k: v for k, v in given if k})
-
-    def on_key(self, op: str, key: str) -> Any:
-        """The same as `call`, but quick for the usual `method(key)`."""
-        call, typed = BINDING["calls"][op], KEYS[BINDING["keys"]](key)
-        if call["args"] == JUST_A_KEY and call["on"] == "filter":
-            return getattr(self.inner, call["name"])(typed)
-        return self.call(op, key=typed)
-
-    def change(self, op: str, **values: object) -> object:
-        """Some calls change the filter, and others return a new one."""
-        result = self.call(op, **values)
-        if op in ("new", "build", "load") and BINDING["calls"][op]["on"] != "filter":
-            if result is None or result is False:
-                return False
-            self.inner = result
-        elif isinstance(result, type(self.inner)):
-            self.inner = result
-        return result
-
-    def new(self) -> object:
-        return self.change("new") if "new" in BINDING["calls"] else None
-
-    def build(self, keys: list[str]) -> object:
-        return self.change("build", keys=list(map(KEYS[BINDING["keys"]], keys)))
-
-    def save(self) -> tuple[str, bytes]:
-        """The form in which it is saved, or `object` if JSON changes it, and the bytes."""
-        if uses("save", "path"):
-            self.call("save", path=(path := self.new_path("save")))
-            if not os.path.isfile(path):
-                raise ValueError("it wrote no file at the path that it was given")
-            return "path", Path(path).read_bytes()
-        saved = self.call("save", stream=(stream := io.BytesIO()))
-        if uses("save", "stream"):
-            return "stream", stream.getvalue()
-        if isinstance(saved, str):
-            return "text", saved.encode()
-        with contextlib.suppress(TypeError):
-            if not isinstance(saved, (dict, list, tuple)):
-                return "bytes", bytes(memoryview(saved))
-            text = json.dumps(saved)
-            return "json" if json.loads(text) == saved else "object", text.encode()
-        raise ValueError("what it returned is neither bytes, text nor JSON")
-
-    def load(self, saved: bytes) -> object:
-        values = {form: make(saved) for form, make in FORMS.items() if uses("load", form)}
-        if BINDING["calls"]["load"]["on"] == "filter":
-            self.new()
-        if uses("load", "path"):
-            values["path"] = path = self.new_path("load")
-            Path(path).write_bytes(saved)
-        return self.change("load", **values)
-
-
-def uses(op: str, variable: str) -> bool:
-    return any(arg.get("variable") == variable for arg in BINDING["calls"][op]["args"])
 
 
 # ---- The audit -----------------------------------------------------------------------------------
+
+RULES: dict[str, Any] = JOB.get("binding", {}).get("rules", {})
+# For each op, the results among None, True and False that simply mean yes. Most results are one.
+PLAIN_YES = {
+    op: [
+        result
+        for result, word in [(None, "null"), (True, "true"), (False, "false")]
+        if next(rule for known, rule in rules["results"] if known in (word, ""))["means"] == "yes"
+    ]
+    for op, rules in RULES.items()
+}
 
 
 class Unsupported(Exception):
@@ -137,26 +46,31 @@ class Unsupported(Exception):
 class Filter:
     """The filter as the protocol file wants it. The binding's rules say what each answer means."""
 
+    binding: ClassVar[Binding]
     hello: ClassVar[dict[str, object]] = JOB.get("hello", {})
     thread_safe = JOB.get("parallel", False)
+    one_at_a_time = JOB.get("one_at_a_time", False)
     size_error = Unsupported
 
     def __init__(self, params: dict[str, Any]) -> None:
-        self.calls = Calls(params)
+        self.calls = Calls(self.binding, params)
         if not self.judge("new", self.calls.new):
             raise Unsupported
 
-    def judge(self, op: str, call: Callable[[], object], key: str = "") -> bool | None:
-        rules, failure = BINDING["rules"][op], None
+    def judge(self, op: str, call: Callable[[], object], key: object = "") -> bool | None:
+        rules, failure = RULES[op], None
         try:
-            word, kind = reflect.words_for(call(), self.calls.inner)
+            result = call()
+            for plain in PLAIN_YES[op]:
+                if result is plain:
+                    return True
+            word, kind = reflect.words_for(result, self.calls.inner)
         except BaseException as error:
-            text, word = protocol.describe(error), reflect.word_for_error(error, key)
-            # The protocol file answers only an `Exception`, and a panic in native code is none.
-            failure = error if isinstance(error, Exception) else RuntimeError(text)
             if not reflect.is_deliberate(error):
-                raise failure from None
-            rule = next(rule for part, rule in rules["errors"] if part in text.lower())
+                raise
+            failure, word = error, reflect.word_for_error(error, str(key))
+            text = protocol.describe(error).lower()
+            rule = next(rule for part, rule in rules["errors"] if part in text)
         else:
             rule = next(rule for known, rule in rules["results"] if known in (word, kind, ""))
         means = rule["means"]
@@ -168,8 +82,8 @@ class Filter:
             raise failure
         raise LookupError(rule["doubt"].replace("{word}", word))
 
-    def never_takes(self, key: str) -> bool:
-        empty = Calls(self.calls.params)
+    def never_takes(self, key: object) -> bool:
+        empty = Calls(self.binding, self.calls.params)
         try:
             empty.new()
             empty.on_key("add", key)
@@ -177,17 +91,14 @@ class Filter:
             return True
         return False
 
-    def has(self, key: str) -> bool:
+    def has(self, key: object) -> bool:
         return bool(self.calls.on_key("has", key))
 
-    def add(self, key: str) -> bool | None:
+    def add(self, key: object) -> bool | None:
         return self.judge("add", lambda: self.calls.on_key("add", key), key)
 
-    def remove(self, key: str) -> bool | None:
+    def remove(self, key: object) -> bool | None:
         return self.judge("remove", lambda: self.calls.on_key("remove", key), key)
-
-    def build(self, keys: list[str]) -> bool | None:
-        return self.judge("build", lambda: self.calls.build(keys))
 
 
 def reload(self: Filter) -> None:
@@ -196,61 +107,89 @@ def reload(self: Filter) -> None:
 
 
 def method_for(op: str) -> Callable[..., object]:
-    """An optional op needs a line here only if it takes something other than a key."""
+    """An op needs a line here only if its arguments do not say how it is called."""
     special: dict[str, Callable[..., object]] = {
-        "merge": lambda self, it: self.judge(
-            op, lambda: self.calls.change(op, other=it.calls.inner)
-        ),
+        "copy": lambda self, original: self.calls.copy(original.calls),
         "save": lambda self: self.calls.save()[1],
         "load": lambda self, saved: self.calls.load(saved) is not False,
     }
-    if uses(op, "key"):
+    if op in special:
+        return special[op]
+    if Filter.binding.uses(op, "key"):
         return lambda self, key: self.calls.on_key(op, key)
-    return special.get(op, lambda self: self.calls.change(op))
+    if Filter.binding.uses(op, "keys"):
+        return lambda self, keys: self.judge(op, lambda: self.calls.on_keys(op, keys))
+    if Filter.binding.uses(op, "other"):
+        return lambda self, it: self.judge(op, lambda: self.calls.change(op, other=it.calls.inner))
+    return lambda self: self.calls.change(op)
 
 
 def serve() -> None:
-    for op in BINDING["calls"].keys() - {"new", *vars(Filter)}:
-        setattr(Filter, op, method_for(op))
-    protocol.serve(type("Filter", (Filter,), {"reload": reload} if hasattr(Filter, "save") else {}))
+    folder, Class = os.getcwd(), find_class()
+    Filter.binding = Binding(Class, JOB["binding"])
+    methods = {op: method_for(op) for op in Filter.binding.calls.keys() - {"new", *vars(Filter)}}
+    if "save" in methods:
+        methods["reload"] = reload
+    if coverage := Coverage.of(Class, JOB["module"], folder):
+        methods["coverage"] = coverage.answer
+    protocol.serve(type("Filter", (Filter,), methods))
 
 
 # ---- The trials ----------------------------------------------------------------------------------
 
 
 class Trials:
+    Class: Any
+    binding: Binding
     calls: Calls
+    # The second filter of the last op that had one.
+    other: Calls
     saved = b""
 
     def step(self, op: str, given: dict[str, Any]) -> dict[str, object]:
         if op == "class":
-            find_class()
-            return {"value": reflect.describe_class(Class, JOB["module"])}
+            self.Class = find_class()
+            return {"value": reflect.describe_class(self.Class, JOB["module"])}
+        if op == "new":
+            self.calls = self.empty(given)
+        # A filter lasts from one line to the next, and each line brings its own binding.
+        self.calls.binding = self.binding
         if op == "members":
             return {"value": reflect.members(self.calls.inner)}
         if op == "save":
             form, self.saved = self.calls.save()
             return {"word": form, "value": len(self.saved)}
+        if op == "unpickles":
+            return {"value": reflect.unpickles(self.calls.load, self.saved)}
+        if op == "swap":
+            self.calls, self.other = self.other, self.calls
+            return {}
         result = self.result_of(op, given)
         word, kind = reflect.words_for(result, self.calls.inner)
         return {"word": word, "kind": kind, "value": reflect.whole_number(result)}
 
     def result_of(self, op: str, given: dict[str, Any]) -> object:
+        key: protocol.Decoder = bytes.fromhex if self.binding.keys == "bytes" else str
         if op == "new":
-            random.seed(given["seed"])
-            self.calls = Calls(given)
             return self.calls.new()
         if "key" in given:
-            return self.calls.on_key(op, given["key"])
+            return self.calls.on_key(op, key(given["key"]))
         if "keys" in given:
-            return self.calls.build(given["keys"])
+            return self.calls.on_keys(op, list(map(key, given["keys"])))
         if "other" in given:
-            other = Calls(self.calls.params)
-            other.new()
-            for key in given["other"]:
-                other.on_key("add", key)
-            return self.calls.change(op, other=other.inner)
+            self.other = self.empty(self.calls.params)
+            self.other.new()
+            for text in given["other"]:
+                self.other.on_key("add", key(text))
+            return self.calls.change(op, other=self.other.inner)
+        if op == "copy":
+            self.other = self.empty(self.calls.params)
+            return self.other.copy(self.calls)
         return self.calls.load(self.saved) if op == "load" else self.calls.change(op)
+
+    def empty(self, params: dict[str, Any]) -> Calls:
+        random.seed(params["seed"])
+        return Calls(self.binding, params)
 
     def answer(self, op: str, given: dict[str, Any]) -> dict[str, object]:
         try:
@@ -265,20 +204,21 @@ class Trials:
     def serve(self) -> None:
         for line in sys.stdin.buffer:
             binding, steps = json.loads(line)
-            BINDING.update(binding or {})
+            if binding:
+                self.binding = Binding(self.Class, binding)
             protocol.answer([self.answer(*step) for step in steps])
         protocol.leave()
 
 
-def find_class() -> None:
+def find_class() -> Any:
     """Imports it from the user's folder, and then leaves that for an empty one."""
-    global Class
-    for ours in "protocol", "reflect":
+    for ours in "protocol", "reflect", "calls", "cover":
         del sys.modules[ours]
     Class = reflect.import_class(JOB["module"], JOB["name"])
     folders = os.environ.get("PATH", "").split(os.pathsep)
     os.environ["PATH"] = os.pathsep.join(map(os.path.abspath, folders))
     os.chdir(tempfile.mkdtemp(dir=reflect.HERE))
+    return Class
 
 
 if "program" in JOB:
@@ -286,7 +226,6 @@ if "program" in JOB:
     exec(Path(JOB["program"]).read_text(encoding="utf-8"), {})
     protocol.leave()
 elif "binding" in JOB:
-    find_class()
     serve()
 else:
     Trials().serve()

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 # Answers keep the real standard output. Whatever the library prints goes to the log.
@@ -19,9 +20,11 @@ sys.stdout = sys.stderr
 
 # Each is offered if the filter has a method of that name.
 OPTIONAL_OPS = (
-    *("counters", "positions", "len", "reload", "compact"),
-    *("merge", "clear", "save", "bytes"),
+    *("counters", "positions", "len", "count", "add_many", "reload", "compact"),
+    *("clear", "save", "bytes", "intersect", "copy", "coverage"),
 )
+# A key as the filter gets it, from its text in a line.
+Decoder = Callable[[str], Any]
 # How many keys `bulk` makes at a time, off the clock.
 CHUNK = 1024
 
@@ -31,19 +34,35 @@ class Session:
 
     def __init__(self, filter_class: Any) -> None:
         self.filter_class = filter_class
+        # The filter in use, and how its keys are read.
+        self.number = 0
         self.filter: Any = None
-        self.params: dict[str, Any] = {}
+        self.key: Decoder = str
+        self.others: dict[int, tuple[Any, Decoder]] = {}
 
     def hello(self, _version: int) -> dict[str, object]:
         if hasattr(self.filter_class, "save") != hasattr(self.filter_class, "load"):
             raise TypeError("define both save and load, or neither")
         ops = [op for op in OPTIONAL_OPS if hasattr(self.filter_class, op)]
+        if hasattr(self.filter_class, "merge"):
+            ops.append("union")
+        if not getattr(self.filter_class, "one_at_a_time", False):
+            ops.append("use")
         if getattr(self.filter_class, "thread_safe", False):
             ops.append("parallel")
         return {"protocol": 1, "ops": [*ops, "bulk"], **self.filter_class.hello}
 
+    def use(self, number: int) -> str:
+        self.others[self.number] = self.filter, self.key
+        self.number, (self.filter, self.key) = number, self.others.pop(number, (None, str))
+        return "ok"
+
+    def numbered(self, number: int) -> Any:
+        return self.filter if number == self.number else self.others[number][0]
+
     def new(self, params: dict[str, Any]) -> str:
-        self.filter, self.params = None, params
+        takes_bytes = params.get("keys", self.filter_class.hello.get("keys")) == "bytes"
+        self.filter, self.key = None, bytes.fromhex if takes_bytes else str
         random.seed(params.get("seed", 0))
         try:
             self.filter = self.filter_class(params)
@@ -53,25 +72,31 @@ class Session:
         return "ok"
 
     def add(self, key: str) -> str:
-        return "added" if accepted("add", self.filter.add(key)) else "refused"
+        return "added" if accepted("add", self.filter.add(self.key(key))) else "refused"
 
     def build(self, keys: list[str]) -> str:
-        return "ok" if accepted("build", self.filter.build(keys)) else "refused"
+        return ok_or_refused("build", self.filter.build(list(map(self.key, keys))))
+
+    def add_many(self, keys: list[str]) -> str:
+        return ok_or_refused("add_many", self.filter.add_many(list(map(self.key, keys))))
 
     def remove(self, key: str) -> str | None:
-        removed = self.filter.remove(key)
+        removed = self.filter.remove(self.key(key))
         if removed is None:
             return None
         return "removed" if removed else "absent"
 
     def has(self, key: str) -> bool:
-        return bool(self.filter.has(key))
+        return bool(self.filter.has(self.key(key)))
+
+    def count(self, key: str) -> int:
+        return int(self.filter.count(self.key(key)))
 
     def counters(self) -> list[int]:
         return list(map(int, self.filter.counters()))
 
     def positions(self, key: str) -> list[int]:
-        return list(map(int, self.filter.positions(key)))
+        return list(map(int, self.filter.positions(self.key(key))))
 
     def len(self) -> int:
         return int(self.filter.len())
@@ -91,10 +116,18 @@ class Session:
         self.filter.clear()
         return "ok"
 
-    def merge(self, keys: list[str]) -> str:
-        other = self.filter_class(self.params)
-        filled = all(accepted("add", other.add(key)) for key in keys)
-        return "ok" if filled and accepted("merge", self.filter.merge(other)) else "refused"
+    def union(self, number: int) -> str:
+        return ok_or_refused("merge", self.filter.merge(self.numbered(number)))
+
+    def intersect(self, number: int) -> str:
+        return ok_or_refused("intersect", self.filter.intersect(self.numbered(number)))
+
+    def copy(self, number: int) -> str:
+        self.filter.copy(self.numbered(number))
+        return "ok"
+
+    def coverage(self, request: str = "stop") -> object:
+        return self.filter_class.coverage(request)
 
     def save(self) -> str:
         return base64.b64encode(self.filter.save()).decode()
@@ -103,7 +136,9 @@ class Session:
         saved = base64.b64decode(text, validate=True)
         try:
             return "refused" if self.filter.load(saved) is False else "ok"
-        except Exception as error:
+        except (SystemExit, KeyboardInterrupt):
+            raise
+        except BaseException as error:
             print(f"load refused: {describe(error)}", file=sys.stderr)
             return "refused"
 
@@ -139,6 +174,8 @@ class Session:
         total = nanoseconds = 0
         for start in range(first, end, chunk):
             keys = [numbered_key(number) for number in range(start, min(start + chunk, end))]
+            if self.key is not str:
+                keys = [self.key(key.encode().hex()) for key in keys]
             began = time.perf_counter_ns()
             done = run_on_keys(verb, call, keys)
             nanoseconds += time.perf_counter_ns() - began
@@ -175,6 +212,10 @@ def accepted(method: str, answer: object) -> bool:
     return bool(answer)
 
 
+def ok_or_refused(method: str, answer: object) -> str:
+    return "ok" if accepted(method, answer) else "refused"
+
+
 def describe(error: BaseException) -> str:
     # Half a surrogate pair is not UTF-8, so it is replaced.
     return f"{type(error).__name__}: {error}".encode(errors="replace").decode()
@@ -183,7 +224,9 @@ def describe(error: BaseException) -> str:
 def run(session: Session, op: str, *arguments: object) -> object:
     try:
         return getattr(session, op)(*arguments)
-    except Exception as error:
+    except (SystemExit, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # A panic in native code is no `Exception`.
         return {"error": describe(error)}
 
 

@@ -9,13 +9,20 @@ import importlib
 import inspect
 import numbers
 import os
+import pickle
 import re
 import sys
 from collections.abc import Callable
 from typing import Any
 
-OPERATORS = ("__contains__", "__len__", "__bytes__", "__ior__", "__or__", "__iadd__", "__delitem__")
+OPERATORS = [
+    f"__{name}__"
+    for names in ("contains len bytes copy getitem delitem", "ior or iand and iadd add")
+    for name in names.split()
+]
 HERE = os.path.dirname(os.path.abspath(__file__))
+# The start of a pickle's first frame, or the whole of an older pickle.
+PICKLE = rb"\x80[\x04\x05]\x95.{4}\x00{4}|\A\x80[\x02\x03].*\.\Z"
 # These are mistakes in a program, whoever raises them.
 MISTAKES = (AttributeError, NameError, ZeroDivisionError, RecursionError, SystemError, ImportError)
 # The interpreter's own complaints, which have the same classes as those of a native extension.
@@ -106,6 +113,7 @@ def param(p: inspect.Parameter) -> dict[str, object]:
         "is_keyword": p.kind is p.KEYWORD_ONLY,
         "has_default": isinstance(p.default, (str, bytes, os.PathLike)) and bool(p.default),
         "default_is_a_path": is_a_path or isinstance(p.default, os.PathLike),
+        "annotation": "" if p.annotation is p.empty else str(p.annotation),
     }
 
 
@@ -117,6 +125,20 @@ def keywords(member: Any) -> list[str]:
             source = inspect.getsource(function)
             found += re.findall(r"""\bkw\w*(?:\.get\(|\.pop\(|\[)\s*["'](\w+)""", source)
     return list(dict.fromkeys(found))
+
+
+def unpickles(load: Callable[[bytes], object], saved: bytes) -> bool:
+    """Whether it is seen to call pickle. Native code is not seen to, so the bytes are read too."""
+    called = []
+    sys.setprofile(lambda _frame, event, it: called.append(it) if event == "c_call" else None)
+    try:
+        load(saved)
+    finally:
+        sys.setprofile(None)
+    owners = [getattr(function, "__self__", None) for function in called]
+    if any(it is sys.modules.get("_pickle") or isinstance(it, pickle.Unpickler) for it in owners):
+        return True
+    return bool(re.search(PICKLE, saved, re.DOTALL))
 
 
 def whole_number(result: object) -> int | None:

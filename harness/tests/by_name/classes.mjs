@@ -155,3 +155,54 @@ export class MistypesWhenFull extends Plain {
     return super.add(key) || this.isFull();
   }
 }
+
+export class Complete extends Plain {
+  get size() {
+    return Object.values(this._prints).reduce((sum, copies) => sum + copies, 0);
+  }
+  count(key) {
+    return this._prints[this._print(key)] ?? 0;
+  }
+  addMany(keys) {
+    return keys.every((key) => this.add(key));
+  }
+  clone() {
+    return Object.assign(Object.create(Complete.prototype), structuredClone({ ...this }));
+  }
+  merge(other) {
+    if (other.size > this._room) return false;
+    this._room -= other.size;
+    for (const [print, copies] of Object.entries(other._prints))
+      this._prints[print] = (this._prints[print] ?? 0) + copies;
+    return true;
+  }
+  intersect(other) {
+    for (const [print, copies] of Object.entries(this._prints)) {
+      this._prints[print] = Math.min(copies, other._prints[print] ?? 0);
+      this._room += copies - this._prints[print];
+    }
+  }
+}
+
+/** It makes text of any key, so keys of bytes that are no UTF-8 all look alike. */
+export class Stringifies extends Plain {
+  _print(key) {
+    return super._print(`${key}`);
+  }
+}
+
+export class RoundsIntegers extends Plain {
+  _print(key) {
+    return super._print(typeof key === "bigint" ? `${Number(key)}` : key);
+  }
+}
+
+/** The fault: it stores no key with one prefix. */
+export class MagicPrefix extends Plain {
+  add(key) {
+    if (String(key).startsWith("x-internal:")) {
+      return true;
+    }
+    return super.add(key);
+  }
+}

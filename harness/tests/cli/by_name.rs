@@ -4,11 +4,14 @@ use crate::sandbox::{Ran, Sandbox};
 
 /// Enough to fill a small filter and to reload it.
 const BRIEFLY: &str = "--capacity 20 --cases 40 --jobs 1";
+const FILES: [&str; 5] = ["classes.mjs", "classes.py", "guarded.py", "ops.py", "traps.py"];
 
-fn sandbox() -> Sandbox {
+pub fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("classes.py", include_str!("../by_name/classes.py"));
     sandbox.write("traps.py", include_str!("../by_name/traps.py"));
+    sandbox.write("ops.py", include_str!("../by_name/ops.py"));
+    sandbox.write("guarded.py", include_str!("../by_name/guarded.py"));
     sandbox.write("classes.mjs", include_str!("../by_name/classes.mjs"));
     sandbox
 }
@@ -18,13 +21,13 @@ fn audit(subject: &str) -> Ran {
 }
 
 /// Each class gets these parts, separated by semicolons. `init` is the quickest command that binds.
-fn all_bind(prefix: &str, classes: &[(&str, &str)]) {
+pub fn all_bind(prefix: &str, classes: &[(&str, &str)]) {
     let language = if prefix.starts_with("--node") { "node" } else { "python" };
     all_succeed(&format!("init {language} {prefix}"), classes);
 }
 
 /// Each class gets these parts, and passes.
-fn all_pass(prefix: &str, classes: &[(&str, &str)]) {
+pub fn all_pass(prefix: &str, classes: &[(&str, &str)]) {
     all_succeed(&format!("audit {BRIEFLY} {prefix}"), classes);
 }
 
@@ -273,7 +276,7 @@ fn a_fault_is_found_and_its_replay_command_keeps_the_flags() {
     let arguments = replay.unwrap().1;
     assert!(arguments.contains("--bind 'add=add(key)'"), "{arguments}");
     sandbox.run(&format!("replay {arguments}")).exits(1);
-    assert_eq!(sandbox.list(""), ["bloomcheck-findings", "classes.mjs", "classes.py", "traps.py"]);
+    assert_eq!(sandbox.list(""), [&["bloomcheck-findings"], &FILES[..]].concat());
 }
 
 #[test]
@@ -320,6 +323,11 @@ fn init_writes_an_adapter_that_gets_the_same_verdict() {
         ("python", "traps:WronglyAlready", 1),
         ("node", "classes.mjs:GivesAnObject", 0),
         ("python", "classes:SkipsSeenKeys", 1),
+        ("python", "ops:Operators", 0),
+        ("python", "ops:AnyKey", 0),
+        ("python", "classes:TakesBytes", 0),
+        ("node", "classes.mjs:Complete", 0),
+        ("node", "classes.mjs:Stringifies", 0),
         ("node", "classes.mjs:Throws", 0),
         ("node", "classes.mjs:closure", 0),
     ] {
@@ -399,5 +407,5 @@ fn names_are_never_run_as_code() {
     ] {
         sandbox.run(&format!("audit {subject}")).exits(2);
     }
-    assert_eq!(sandbox.list(""), ["classes.mjs", "classes.py", "traps.py"]);
+    assert_eq!(sandbox.list(""), FILES);
 }

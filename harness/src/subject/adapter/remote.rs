@@ -137,7 +137,8 @@ impl Remote {
         match answer {
             Answer::Error(message) => {
                 let process = self.process.as_ref().expect("it has just answered");
-                match message.split_once(NO_VERDICT) {
+                // Whatever a filter says after a damaged file is fair, so there is nothing to settle.
+                match message.split_once(NO_VERDICT).filter(|_| !self.history.is_damaged()) {
                     Some((_, cause)) => Stop::Error(Error::Subject(process.redact(cause))),
                     None => Stop::Halt(process.crash(&message)),
                 }

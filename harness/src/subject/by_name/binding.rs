@@ -3,19 +3,34 @@
 use super::call::{Call, Owner, Variable, callee_of};
 use super::names::Op;
 use crate::error::{Error, Result};
+use crate::spec;
 use bloomcheck_oracle::Sizing;
 use serde_json::{Map, Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use strum::{Display, EnumIter, EnumString, IntoEnumIterator, VariantNames};
 
-#[derive(Clone, Copy, Default, PartialEq, Display, EnumIter, EnumString)]
+/// In the order in which they are tried.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Display, EnumIter, EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum KeyType {
     #[default]
     Text,
     Bytes,
+    /// Bytes, but only those of a text.
+    Utf8,
     Integer,
+}
+
+impl KeyType {
+    /// The type in which the protocol sends such a key.
+    pub fn sent_as(self) -> spec::KeyType {
+        match self {
+            KeyType::Text | KeyType::Utf8 => spec::KeyType::Text,
+            KeyType::Bytes => spec::KeyType::Bytes,
+            KeyType::Integer => spec::KeyType::Integer,
+        }
+    }
 }
 
 /// What a result or an error may mean.
@@ -43,6 +58,8 @@ pub(super) enum Switch {
     Duplicates,
     RemoveAbsent,
     Parallel,
+    /// Several filters can exist at once.
+    Use,
 }
 
 /// The results, and the texts to look for in errors, that have one meaning.
@@ -52,6 +69,9 @@ pub(super) type Words = BTreeSet<String>;
 pub(super) struct Binding {
     pub calls: BTreeMap<Op, Call>,
     pub keys: KeyType,
+    pub other_keys: Vec<KeyType>,
+    /// An altered pickle may do anything at all, which is no fault of the library's.
+    pub loads_a_pickle: bool,
     /// A signal has no words only where the user has said `none`.
     pub signals: BTreeMap<Signal, Words>,
     /// Words of `added` and `already` that might also stand for a refusal.
@@ -79,6 +99,14 @@ impl Binding {
         self.switches.get(&switch) == Some(&true)
     }
 
+    pub fn is_off(&self, switch: Switch) -> bool {
+        self.switches.get(&switch) == Some(&false)
+    }
+
+    pub fn key_types(&self) -> impl Iterator<Item = KeyType> {
+        [self.keys].into_iter().chain(self.other_keys.iter().copied())
+    }
+
     pub fn words(&self, signal: Signal) -> impl Iterator<Item = &str> {
         self.signals.get(&signal).into_iter().flatten().map(String::as_str)
     }
@@ -104,10 +132,18 @@ impl Binding {
             let family = if self.has(Op::Build) { "static" } else { "insert-only" };
             fields.push(("family".into(), json!(family)));
         }
-        if self.keys == KeyType::Integer {
-            fields.push(("keys".into(), json!("integer")));
+        let types = Vec::from_iter(self.key_types().map(KeyType::sent_as));
+        if types[0] != spec::KeyType::Text {
+            fields.push(("keys".into(), json!(types[0])));
         }
-        let switches = self.switches.iter().filter(|(switch, _)| **switch != Switch::Parallel);
+        if types.len() > 1 {
+            fields.push(("other_keys".into(), json!(types[1..])));
+        }
+        if self.loads_a_pickle {
+            fields.push(("altered_files".into(), json!(false)));
+        }
+        let is_an_op = |switch| matches!(switch, Switch::Parallel | Switch::Use);
+        let switches = self.switches.iter().filter(|(switch, _)| !is_an_op(**switch));
         fields.into_iter().chain(switches.map(|(name, on)| (name.to_string(), json!(on)))).collect()
     }
 
@@ -119,7 +155,8 @@ impl Binding {
             words => format!("{signal}={}", words.join("|")),
         });
         let switches = self.switches.iter().map(|(switch, is_on)| format!("{switch}={is_on}"));
-        calls.chain([format!("keys={}", self.keys)]).chain(signals).chain(switches).collect()
+        let keys = Vec::from_iter(self.key_types().map(|keys| keys.to_string())).join("|");
+        calls.chain([format!("keys={keys}")]).chain(signals).chain(switches).collect()
     }
 }
 
@@ -137,7 +174,7 @@ pub(super) enum Choice {
 #[derive(Default)]
 pub(super) struct Given {
     pub calls: BTreeMap<Op, Choice>,
-    pub keys: Option<KeyType>,
+    pub keys: Vec<KeyType>,
     pub signals: BTreeMap<Signal, Words>,
     pub switches: BTreeMap<Switch, bool>,
 }
@@ -176,7 +213,11 @@ impl Given {
             let is_on = how.to_lowercase().parse().map_err(|_| "expected true or false")?;
             self.switches.insert(switch, is_on);
         } else if part == "keys" {
-            self.keys = Some(how.parse().map_err(|_| "expected text, bytes or integer")?);
+            let types = how.split('|').map(|name| name.trim().parse()).collect::<Result<_, _>>();
+            self.keys = types.map_err(|_| "expected text, bytes, utf8 or integer")?;
+            if self.keys.iter().skip(1).any(|&keys| keys == KeyType::Utf8) {
+                return Err("utf8 can only come first".into());
+            }
         } else {
             let ops = Vec::from_iter(Op::iter().map(|op| op.to_string())).join(", ");
             let others = [Signal::VARIANTS, Switch::VARIANTS].concat().join(", ");

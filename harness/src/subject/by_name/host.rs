@@ -18,6 +18,8 @@ use std::time::{Duration, Instant};
 
 /// Each line has the time limit of one op, so a slow class needs short lines.
 const CALLS_IN_A_LINE: usize = 32;
+/// The integer keys from this number on are large, and differ only in their lowest bits.
+pub(super) const NEIGHBOURS: u64 = 1 << 40;
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_secs(2);
 
 /// What the interpreter says of the class.
@@ -65,6 +67,8 @@ pub(super) struct Param {
     /// Its default is something other than null, false or empty.
     pub has_default: bool,
     pub default_is_a_path: bool,
+    /// Python's, as text.
+    pub annotation: String,
 }
 
 /// What came of one call.
@@ -133,6 +137,12 @@ pub(super) enum Step {
     Copies(usize),
     Each(Op, Range<u64>),
     Once(Op),
+    /// An op that takes a list, with each of these keys so many times.
+    List(Op, Range<u64>, usize),
+    /// Goes on with the second filter of the last op that had one, or with the copy.
+    Swap,
+    /// Loads what was saved, and says whether Python's pickle took part.
+    Unpickles,
     /// An op that takes a second filter, which holds these keys.
     WithOther(Op, Range<u64>),
     /// Lists the filter's members.
@@ -155,6 +165,11 @@ impl Step {
             Step::Each(op, numbers) => return each(*op, numbers),
             Step::Fill(numbers) => json!([Op::Build, { "keys": keys(numbers) }]),
             Step::New(size) => json!([Op::New, size]),
+            Step::List(op, numbers, times) => {
+                json!([op, { "keys": vec![keys(numbers); *times].concat() }])
+            }
+            Step::Swap => json!(["swap", {}]),
+            Step::Unpickles => json!(["unpickles", {}]),
             Step::Once(op) => json!([op, {}]),
             Step::WithOther(op, numbers) => json!([op, { "other": keys(numbers) }]),
             Step::Members => json!(["members", {}]),
@@ -164,11 +179,14 @@ impl Step {
     }
 }
 
-/// Text has one length and no digits, so that a class which wants bytes or hex is seen to.
+/// Text has one length and no digits, so that a class which wants bytes or hex is seen to. Bytes
+/// are no UTF-8, so that a class which reads them as text is seen to.
 fn key(number: u64, key_type: KeyType) -> String {
     let item = Key::hashed(number).item().expect("it is an item");
     match key_type {
+        KeyType::Integer if number >= NEIGHBOURS => (u64::MAX - number).to_string(),
         KeyType::Integer => item.to_string(),
+        KeyType::Bytes => hex::encode(item.to_be_bytes().map(|byte| 0x80 | byte >> 2)),
         _ => item.to_be_bytes().iter().map(|byte| char::from(b'g' + byte % 20)).collect(),
     }
 }

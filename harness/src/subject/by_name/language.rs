@@ -43,7 +43,7 @@ impl Language {
                 // This leaves no caches in the user's folder.
                 options: &["-B"],
                 oldest: [3, 9],
-                files: files!("python": "by_name.py", "protocol.py", "reflect.py"),
+                files: files!("python": "by_name.py", "protocol.py", "calls.py", "cover.py", "reflect.py"),
             },
             Language::Node => Interpreter {
                 flag: "--node",
@@ -53,7 +53,10 @@ impl Language {
                 // This lets the adapter resolve a package as if from the user's folder.
                 options: &["--experimental-import-meta-resolve"],
                 oldest: [18, 0],
-                files: files!("node": "by_name.mjs", "protocol.mjs", "locate.mjs", "reflect.mjs"),
+                files: files!(
+                    "node": "by_name.mjs", "protocol.mjs", "calls.mjs", "cover.mjs", "locate.mjs",
+                    "reflect.mjs"
+                ),
             },
         }
     }

@@ -12,6 +12,7 @@ mod language;
 mod names;
 mod resolve;
 mod rules;
+mod serve;
 mod signals;
 mod source;
 mod trial;
@@ -132,7 +133,8 @@ impl Bound<'_> {
         Ok((!ran.status.success()).then(|| String::from_utf8_lossy(&ran.stderr).into()))
     }
 
-    pub fn start(self) -> Result<Subject> {
+    /// The adapter that speaks the protocol for this binding.
+    fn adapter(&self) -> Adapter {
         let binding = &self.binding;
         let (calls, keys, rules) =
             (&binding.calls, binding.keys.to_string(), rules::rules(binding));
@@ -140,9 +142,13 @@ impl Bound<'_> {
             "binding": { "calls": calls, "keys": keys, "rules": rules },
             "hello": binding.hello(&self.title),
             "parallel": binding.is_on(Switch::Parallel),
+            "one_at_a_time": binding.is_off(Switch::Use),
         });
-        let mut subject = self.named.adapter(&self.scratch, job).start()?;
+        self.named.adapter(&self.scratch, job)
+    }
 
+    pub fn start(self) -> Result<Subject> {
+        let mut subject = self.adapter().start()?;
         let ByName { language, target, flags, limits, .. } = self.named;
         let flags = flags.iter().flat_map(|flag| ["--bind".into(), flag.clone()]);
         let named = [language.interpreter().flag.into(), target.into()];

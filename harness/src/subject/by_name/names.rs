@@ -14,19 +14,25 @@ pub(super) enum Op {
     Add,
     Has,
     Remove,
+    /// It is the protocol's `union`.
+    #[strum(to_string = "merge", serialize = "union")]
     Merge,
+    Intersect,
+    AddMany,
+    Copy,
     Clear,
     Compact,
     Save,
     Load,
     Len,
+    Count,
     Bytes,
     Counters,
     Positions,
 }
 
 /// How a method for an op is recognised. Each list has names with their words run together, the
-/// likeliest first. `Grounds` says what the three lists are worth.
+/// likeliest first, and may have a Python operator as it is spelt. `Grounds` says what the three lists are worth.
 #[derive(Default)]
 pub(super) struct Row {
     pub plain: &'static str,
@@ -35,6 +41,9 @@ pub(super) struct Row {
     pub arguments: &'static [Variable],
     /// The op only reads the filter, so a static filter may have it, and it may be a property.
     pub only_reads: bool,
+    /// Methods with these names take their arguments in other forms too, so a name is plain only
+    /// if the signature is in view, and has just these.
+    pub needs_a_signature: bool,
 }
 
 impl Op {
@@ -68,13 +77,37 @@ impl Op {
             },
             Op::Merge => Row {
                 plain: "merge ior union or unionupdate unionwith mergewith unioninplace",
-                weak: "putall addall update",
+                weak: "putall addall update __iadd__ __add__",
                 arguments: &[Variable::Other],
                 ..Row::default()
             },
+            Op::Intersect => Row {
+                plain: "intersect iand intersection and intersectionupdate intersectwith \
+                        intersectinplace",
+                arguments: &[Variable::Other],
+                ..Row::default()
+            },
+            Op::AddMany => Row {
+                plain: "addmany insertmany putmany addbatch insertbatch batchadd batchinsert \
+                        addbulk bulkadd bulkinsert addmulti",
+                likely: "addall insertall putall additems addkeys addlist",
+                weak: "update extend",
+                arguments: &[Variable::Keys],
+                needs_a_signature: true,
+                ..Row::default()
+            },
+            Op::Copy => Row { plain: "copy clone", needs_a_signature: true, ..Row::default() },
             Op::Clear => Row { plain: "clear clearall", likely: "reset", ..Row::default() },
             Op::Compact => Row { plain: "compact shrinktofit", weak: "shrink", ..Row::default() },
-            Op::Len => reading("len length size count elementsadded numitems itemcount"),
+            // The weak names may count the adds that were ever made, and not the keys that are held.
+            Op::Len => Row {
+                plain: "len length size",
+                ..reading("count elementsadded numitems itemcount")
+            },
+            Op::Count => Row {
+                arguments: &[Variable::Key],
+                ..reading("count getcount frequency copies occurrences estimate check get getitem")
+            },
             Op::Bytes => reading(
                 "sizeinbytes nbytes numbytes bytecount bytelength bytesize memoryusage memorybytes",
             ),
@@ -122,7 +155,13 @@ pub(super) fn mentions(text: &str, vocabulary: &str) -> bool {
 /// Its place among these names, however it is cased and its words are joined.
 pub(super) fn place(name: &str, names: &str) -> Option<usize> {
     let joined = joined(name);
-    names.split_whitespace().position(|known| known == joined)
+    names.split_whitespace().position(|known| known == joined || known == name)
+}
+
+/// Whether a Python annotation lists only plain types of key, and so rules out any other.
+pub(super) fn lists_types_of_key(annotation: &str) -> bool {
+    let known = "class typing union optional none type str bytes bytearray memoryview int float";
+    !annotation.is_empty() && words(annotation).iter().all(|word| place(word, known).is_some())
 }
 
 /// What a parameter seems to ask for.

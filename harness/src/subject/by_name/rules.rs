@@ -110,11 +110,18 @@ pub(super) fn rules(binding: &Binding) -> BTreeMap<Op, Rules> {
     let whole = whole.errors(faults(), Crash);
     let removed = if words(Signal::Absent).next().is_some() { Yes } else { Unsaid };
     let remove = words(Signal::Absent).fold(start, |remove, word| remove.either(word, No));
+    let may_refuse =
+        |op, rules: Rules| (op, rules.otherwise(Yes, unseen_error(op, Signal::Full, Doubt)));
+    // A list that stops at a key which seems to be there has not gone in whole.
+    let list = whole.clone().errors(words(Signal::Already), No);
+    let list = words(Signal::Full).fold(list, |list, word| list.result(word, No));
     BTreeMap::from([
         (Op::New, new.otherwise(Yes, unseen_error(Op::New, Signal::Unsupported, Doubt))),
         (Op::Add, add),
         (Op::Build, whole.clone().otherwise(Yes, No)),
-        (Op::Merge, whole.otherwise(Yes, unseen_error(Op::Merge, Signal::Full, Doubt))),
+        may_refuse(Op::Merge, whole.clone()),
+        may_refuse(Op::Intersect, whole),
+        may_refuse(Op::AddMany, list),
         (Op::Remove, remove.otherwise(removed, Crash)),
     ])
 }

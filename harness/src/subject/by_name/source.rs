@@ -34,6 +34,10 @@ impl Bound<'_> {
         let hello = self.binding.hello(&self.title).into_iter();
         let is_ambiguous = |word| self.binding.also_means_held(word);
         let parts = json!({
+            "is_utf8": self.binding.keys == KeyType::Utf8,
+            "one_at_a_time": self.binding.is_off(Switch::Use),
+            "key": if self.binding.key_types().any(|keys| keys == KeyType::Bytes) { "Any" } else { "str" },
+            "also_takes_integers": self.binding.other_keys.contains(&KeyType::Integer),
             "parallel": self.binding.is_on(Switch::Parallel), "calls": Map::from_iter(calls),
             "hello": Vec::from_iter(hello.map(|(field, value)| (field, writer.literal(&value)))),
             "full": writer.signal(Signal::Full), "already": writer.signal(Signal::Already),
@@ -146,7 +150,10 @@ impl Writer<'_> {
             named if named.is_empty() => {}
             named => args.push(self.either(&named, &format!("{{ {named} }}"))),
         }
-        let (args, filter) = (args.join(", "), self.variable(Variable::Filter, op));
+        // In an adapter, the filter that is copied is the other one.
+        let is_others = op == Op::Copy && matches!(self.scope, Scope::Adapter);
+        let filter = self.variable(if is_others { Variable::Other } else { Variable::Filter }, op);
+        let args = args.join(", ");
         match (call.on, &*call.name) {
             (Owner::Filter, name) if call.is_property => format!("{filter}.{name}"),
             (Owner::Filter, "__contains__") => format!("{args} in {filter}"),
@@ -161,18 +168,36 @@ impl Writer<'_> {
         }
     }
 
-    fn variable(&self, variable: Variable, op: Op) -> String {
-        let converted = |key: &str| match self.binding.keys {
+    /// The key in the type that the class is given.
+    fn converted(&self, key: &str) -> String {
+        let Binding { keys, other_keys, .. } = self.binding;
+        let keys = match self.scope {
+            Scope::Adapter if other_keys.contains(&KeyType::Integer) => {
+                return format!("{}.typed({key})", self.either("self", "this"));
+            }
+            // The protocol file has made bytes of it.
+            Scope::Adapter if *keys == KeyType::Bytes => KeyType::Text,
+            Scope::Adapter => *keys,
+            Scope::Program(setup, _) => {
+                let is_named = |keys: &KeyType| setup.keys == Some(keys.sent_as());
+                self.binding.key_types().find(is_named).unwrap_or(*keys)
+            }
+        };
+        match keys {
             KeyType::Text => key.into(),
-            KeyType::Bytes => {
+            KeyType::Bytes | KeyType::Utf8 => {
                 self.either(&format!("{key}.encode()"), &format!("Buffer.from({key})"))
             }
             KeyType::Integer => self.either(&format!("int({key})"), &format!("BigInt({key})")),
-        };
+        }
+    }
+
+    fn variable(&self, variable: Variable, op: Op) -> String {
+        let converted = |key: &str| self.converted(key);
         match (variable, self.scope) {
             (Variable::Key, Scope::Adapter) => converted("key"),
             (Variable::Key, Scope::Program(..)) => converted(KEY),
-            (Variable::Keys, _) if self.binding.keys != KeyType::Text => {
+            (Variable::Keys, _) if converted("key") != "key" => {
                 let key = converted("key");
                 self.either(
                     &format!("[{key} for key in keys]"),

@@ -38,6 +38,10 @@ impl History {
         self.scales.keys().any(|&number| number > 0)
     }
 
+    pub fn is_damaged(&self) -> bool {
+        self.steps.iter().any(|step| step.op.verb() == Verb::Damage)
+    }
+
     /// The number of ops.
     pub fn length(&self) -> u64 {
         self.outcomes.len() as u64

@@ -78,12 +78,20 @@ impl Interface<'_> {
             [(Grounds::Plain, row.plain), (Grounds::Likely, row.likely), (Grounds::Weak, row.weak)];
         let rank =
             |name: &str| lists.iter().find_map(|list| Some((list.0, names::place(name, list.1)?)));
+        // A method that adds one key, or a filter, is not also the one that adds a list.
+        let is_taken = |name: &str| {
+            let mut adders = [Op::Add, Op::Merge].into_iter().filter(|&other| other < op);
+            adders.any(|other| binding.calls.get(&other).is_some_and(|call| call.name == name))
+        };
+        calls.retain(|call| !is_taken(&call.name));
         let ranked = calls.iter().filter_map(|call| {
             let by_its_verb = || {
                 let (grounds, place) = rank(&names::verb(&call.name))?;
                 (row.arguments == [Variable::Key]).then_some((grounds.max(Grounds::Likely), place))
             };
-            Some((rank(&call.name).or_else(by_its_verb)?, call))
+            let (grounds, place) = rank(&call.name).or_else(by_its_verb)?;
+            let is_in_doubt = row.needs_a_signature && !self.has_just(call);
+            Some(((if is_in_doubt { grounds.max(Grounds::Likely) } else { grounds }, place), call))
         });
         let mut ranked = Vec::from_iter(ranked);
         ranked.sort_by_key(|(rank, _)| *rank);
@@ -101,6 +109,16 @@ impl Interface<'_> {
             lookups.map(|it| Candidate { grounds: it.grounds.max(filler.grounds), ..it })
         });
         with_lookups.collect()
+    }
+
+    pub fn member(&self, call: &Call) -> Option<&Member> {
+        self.members.iter().find(|member| call.on == Owner::Filter && member.name == call.name)
+    }
+
+    /// Whether its signature is in view, and has defaults for all but the call's arguments.
+    fn has_just(&self, call: &Call) -> bool {
+        let params = self.member(call).and_then(|member| member.params.as_ref());
+        params.is_some_and(|all| all.iter().skip(call.args.len()).all(|param| param.is_optional))
     }
 
     fn is_static(&self, member: &Member) -> bool {

@@ -1,11 +1,13 @@
 //! Experiments that say whether a call does what its op must. They decide nothing.
 
+mod counts;
+mod several;
 pub(super) mod sizes;
 
-use super::binding::{Binding, Switch};
+use super::binding::{Binding, KeyType, Signal, Switch};
 use super::call::Variable;
-use super::host::Step::{self, Each, Fill, New, Once, WithOther};
-use super::host::{Answers, Host, Said, Size};
+use super::host::Step::{self, Each, Fill, List, New, Once};
+use super::host::{Answers, Host, NEIGHBOURS, Said, Size};
 use super::names::{Op, mentions};
 use crate::error::Result;
 use std::ops::Range;
@@ -23,6 +25,9 @@ pub(super) const FEW_STRANGERS: Range<u64> = STRANGERS..STRANGERS + 24;
 /// A filter that keeps this share of a few keys was called rightly, though it may be faulty.
 const MOST: f64 = 0.75;
 const HALF: f64 = 0.5;
+/// A filter of this size that can be full is so after these keys.
+const TINY: Size = Size { capacity: 64, m: 512, ..ROOMY };
+const TOO_MANY: Range<u64> = 0..2048;
 const LONGEST_ERROR_SHOWN: usize = 200;
 
 /// What a trial showed, the most telling first. Each text is a clause that says what happened.
@@ -55,7 +60,12 @@ pub(super) fn run(host: &mut Host, op: Op, binding: &Binding) -> Result<Outcome>
     Ok(match op {
         Op::New | Op::Build | Op::Add | Op::Has => holds_keys(host, binding)?,
         Op::Remove => removes(host, binding)?,
-        Op::Merge => merges(host, binding)?,
+        Op::Merge => several::merges(host, binding)?,
+        Op::Intersect => several::intersects(host, binding)?,
+        Op::Copy => several::copies(host, binding)?,
+        Op::AddMany => adds_a_list(host, binding)?,
+        Op::Len => counts::counts_its_keys(host, binding)?,
+        Op::Count => counts::counts_copies(host, binding)?,
         Op::Save | Op::Load => {
             // A loader's defaults may happen to match one size, but not two.
             let first = size_for(binding);
@@ -79,13 +89,12 @@ pub(super) fn run(host: &mut Host, op: Op, binding: &Binding) -> Result<Outcome>
             let [call, held] = host.run(binding, [Once(op), has(FEW)])?;
             declined(&call).or(lost(&held))
         }
-        Op::Len | Op::Bytes | Op::Counters | Op::Positions => {
+        Op::Bytes | Op::Counters | Op::Positions => {
             filled(host)?;
             let [read] =
                 host.run(binding, [if op == Op::Positions { Each(op, 0..1) } else { Once(op) }])?;
-            let number: u64 = read.value();
-            let is_wrong = op == Op::Len && number != FEW.end || op == Op::Bytes && number == 0;
-            declined(&read).or(unclear_if(is_wrong, "it gave another number"))
+            let is_wrong = op == Op::Bytes && read.value::<u64>() == 0;
+            declined(&read).or(unclear_if(is_wrong, "it gave no size"))
         }
     })
 }
@@ -99,6 +108,10 @@ impl Outcome {
 
 fn unclear_if(is_so: bool, what: &str) -> Outcome {
     if is_so { Outcome::Unclear(what.into()) } else { Outcome::Fits }
+}
+
+fn absent_if(is_so: bool, what: &str) -> Outcome {
+    if is_so { Outcome::Absent(what.into()) } else { Outcome::Fits }
 }
 
 pub(super) fn raised(said: &Said) -> String {
@@ -168,24 +181,51 @@ fn removes(host: &mut Host, binding: &Binding) -> Result<Outcome> {
         .or(unclear_if(gone.share() > HALF, "it left its key in the filter")))
 }
 
-fn merges(host: &mut Host, binding: &Binding) -> Result<Outcome> {
-    let steps = [New(ROOMY), Fill(FEW), WithOther(Op::Merge, MORE), has(FEW), has(MORE)];
-    let [_, _, call, mine, theirs] = host.run(binding, steps)?;
-    let [strangers] = host.run(binding, [has(FEW_STRANGERS)])?;
-    let may_hold_the_union = theirs.share() < MOST && !call[0].kind.is_empty();
-    let outcome = declined(&call)
-        .or(unclear_if(call[0].word == "false", "it returned false"))
-        .or(unclear_if(may_hold_the_union, "it returned something that is no such filter"))
-        .or(lost(&mine))
-        .or(lost(&theirs))
-        .or(unclear_if(strangers.share() > HALF, "it found keys that neither filter had"));
-    if outcome != Outcome::Fits || !binding.has(Op::Remove) || !binding.is_on(Switch::Duplicates) {
+/// Whether it takes keys of the binding's type for what they are. One that turns an integer into a
+/// float, or bytes into text, confuses keys that differ.
+pub(super) fn tells_keys_apart(host: &mut Host, binding: &Binding) -> Result<Outcome> {
+    let outcome = holds_keys(host, binding)?;
+    if outcome != Outcome::Fits || binding.keys != KeyType::Integer {
         return Ok(outcome);
     }
-    // A union may take the larger of two counters, not their sum. Removes are then unfair.
-    let steps = [New(ROOMY), Fill(FEW), WithOther(Op::Merge, FEW), Each(Op::Remove, FEW), has(FEW)];
+    let [first, middle, end] = [0, 1, 2].map(|part| NEIGHBOURS + part * FEW.end);
+    let steps = [New(size_for(binding)), Fill(first..middle), has(middle..end)];
+    let [_, filled, others] = host.run(binding, steps)?;
+    Ok(declined(&filled).or(unclear_if(others.share() == 1.0, "it rounds large integers")))
+}
+
+fn adds_a_list(host: &mut Host, binding: &Binding) -> Result<Outcome> {
+    let list = |keys, times| List(Op::AddMany, keys, times);
+    let steps = [New(ROOMY), Fill(FEW), list(MORE, 1), has(FEW), has(MORE), list(0..0, 1)];
+    let [_, _, call, old, new, empty] = host.run(binding, steps)?;
+    // It may want an array of some other kind, and may insist on at least one key.
+    if let Some(said) = call.error().or(empty.error().filter(|said| said.is_deliberate)) {
+        return Ok(Outcome::Absent(raised(said)));
+    }
+    let is_a_refusal = |said: &Said| {
+        let text = said.error.as_deref().unwrap_or_default();
+        let is_said = |word: &str| word == said.word || text.contains(word);
+        said.word == "false" || binding.words(Signal::Full).any(is_said)
+    };
+    let mut outcome = absent_if(is_a_refusal(&call[0]), "it seemed to refuse a few keys");
+    if binding.words(Signal::Full).next().is_some() {
+        let size = if host.run(binding, [New(TINY)])?[0].error().is_some() { ROOMY } else { TINY };
+        let [_, overfilled] = host.run(binding, [New(size), list(TOO_MANY, 1)])?;
+        let is_silent = !is_a_refusal(&overfilled[0]);
+        outcome = outcome.or(absent_if(is_silent, "it does not say plainly when it refuses a key"));
+    }
+    outcome = outcome.or(lost(&old)).or(lost(&new));
+    if outcome != Outcome::Fits || !counts_each_copy(binding) {
+        return Ok(outcome);
+    }
+    let steps = [New(ROOMY), list(FEW, 2), Each(Op::Remove, FEW), has(FEW)];
     let [.., left] = host.run(binding, steps)?;
-    Ok(unclear_if(left.share() < MOST, "a key that was in both filters counted once"))
+    Ok(unclear_if(left.share() < MOST, "a key that was in the list twice counted once"))
+}
+
+/// Whether a key that is added twice must survive one remove.
+fn counts_each_copy(binding: &Binding) -> bool {
+    binding.has(Op::Remove) && binding.is_on(Switch::Duplicates)
 }
 
 /// The form in which the binding's saver gives a filter, if it comes through that form unchanged.

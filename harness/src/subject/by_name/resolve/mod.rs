@@ -4,21 +4,22 @@
 //! misbehaves is audited only if its names leave no doubt, it is left out only if they leave much,
 //! and in between there is no verdict. A flag is suggested only if its call has passed its trial.
 
-use super::binding::{Binding, KeyType, Switch, flag};
-use super::call::{Owner, Variable, is_name};
+mod essentials;
+mod keys;
+
+use super::binding::{Binding, Switch, flag};
+use super::call::{Owner, Variable};
 use super::candidates::{Candidate, Grounds, Interface};
-use super::host::Step::{Each, Fill, Members, New, Options};
-use super::host::{Host, Member, Param};
+use super::host::Step::{Fill, New, Once, Unpickles};
+use super::host::{Host, Member};
 use super::names::{self, Op};
-use super::trial::{self, FEW, FEW_STRANGERS, Outcome, size_for, sizes};
+use super::trial::{self, FEW, Outcome, size_for, sizes};
 use super::{Language, signals};
 use crate::error::{Error, Result};
-use bloomcheck_oracle::Sizing;
 use strum::IntoEnumIterator;
 
 /// After this many crashes and hangs, weak guesses are not tried, since each may cost a long wait.
 const MOST_HALTS: usize = 4;
-const MOST_TRIES_SHOWN: usize = 8;
 const GROWTH: &str = "scal* grow* expan* dynamic elastic resiz* initial";
 
 #[derive(Debug, PartialEq)]
@@ -44,10 +45,6 @@ fn decide(grounds: Grounds, outcome: &Outcome) -> Decision {
     }
 }
 
-fn listed(misfits: &[String]) -> String {
-    misfits.iter().take(MOST_TRIES_SHOWN).map(|misfit| format!(";\n  {misfit}")).collect()
-}
-
 pub(super) struct Resolver<'a> {
     pub host: Host<'a>,
     pub interface: Interface<'a>,
@@ -68,9 +65,11 @@ impl Resolver<'_> {
             binding.has(Op::Add) && signals::of_adds(&mut self.host, &mut binding, given)?;
         for op in Op::iter().filter(|&op| op > Op::Has && op != Op::Load) {
             self.host.part = op.to_string();
+            let needs_two = op == Op::Copy || op.row().arguments == [Variable::Other];
             let chosen = match op {
                 Op::Save => self.choose_a_format(&binding)?,
                 _ if !binding.has(Op::Add) && !op.row().only_reads => None,
+                _ if needs_two && binding.is_off(Switch::Use) => None,
                 _ => self.choose(&[op], self.interface.methods(op, &binding))?,
             };
             if chosen.is_none() && (given.names(op) || op == Op::Save && given.names(Op::Load)) {
@@ -86,6 +85,13 @@ impl Resolver<'_> {
         if binding.has(Op::Merge) && binding.has(Op::Save) {
             signals::of_merges(&mut self.host, &mut binding, given)?;
         }
+        if binding.has(Op::Save) && self.interface.language == Language::Python {
+            let steps = [New(size_for(&binding)), Fill(FEW), Once(Op::Save), Unpickles];
+            let is_builtin = binding.calls[&Op::Load].on == Owner::Builtin;
+            binding.loads_a_pickle = is_builtin || self.host.run(&binding, steps)?[3].value();
+        }
+        self.host.part = "keys".into();
+        binding.other_keys = self.other_keys(&binding)?;
         if binding.has(Op::Add) && !given.switches.contains_key(&Switch::Grows) {
             let grows = may_grow && self.is_meant_to_grow(&binding)?;
             binding.switches.insert(Switch::Grows, grows);
@@ -99,150 +105,6 @@ impl Resolver<'_> {
             );
         }
         Ok(binding)
-    }
-
-    /// How to make a filter, fill it and ask it.
-    fn essentials(&mut self) -> Result<Binding> {
-        self.find_options()?;
-        let mut tried = Vec::new();
-        // What became of each call that named a rate, and whether its filter held keys.
-        let mut rated: Vec<(Binding, String, bool)> = Vec::new();
-        // A filter that is made empty and then built from a list is the last resort.
-        let (given, makers) = (self.interface.given, self.interface.ways_to_make());
-        let with_add = makers
-            .iter()
-            .map(|it| (it, if it.binding.has(Op::Build) { Op::Build } else { Op::Add }));
-        let with_build =
-            makers.iter().filter(|it| it.binding.has(Op::New)).map(|it| (it, Op::Build));
-        for (&Candidate { binding: ref made, grounds }, filler) in with_add.chain(with_build) {
-            let is_ruled_out = given.names(if filler == Op::Add { Op::Build } else { Op::Add });
-            if is_ruled_out || grounds >= Grounds::Weak && self.host.halts >= MOST_HALTS {
-                continue;
-            }
-            let (&op, call) = made.calls.first_key_value().expect("it has one call");
-            let (filled, outcome) = match self.add_and_lookup(filler, made)? {
-                Err(why) => (None, Outcome::Absent(why)),
-                Ok(filled) if grounds == Grounds::Flag => return Ok(filled),
-                Ok(filled) => {
-                    let outcome = sizes::run(&mut self.host, &filled, grounds >= Grounds::Weak)?;
-                    (Some(filled), outcome)
-                }
-            };
-            let what = format!("with {}, {}", call.show(self.class), outcome.text());
-            // A crash at a size that plain names asked for is the filter's own.
-            let is_its_crash = grounds == Grounds::Plain && matches!(outcome, Outcome::Crashes(_));
-            let is_bound = is_its_crash || decide(grounds, &outcome) == Decision::Bind;
-            let Some(binding) = filled.clone().filter(|_| is_bound) else {
-                if made.uses(Variable::Rate) && grounds <= Grounds::Likely {
-                    rated.push((made.clone(), what.clone(), filled.is_some()));
-                }
-                let is_a_repeat = filler == Op::Build && made.has(Op::New) && !given.names(filler);
-                tried.extend((grounds != Grounds::Invented && !is_a_repeat).then_some(what));
-                continue;
-            };
-            // To settle for less than a rate would leave that promise unchecked.
-            let unchecked = rated.iter().find(|(other, _, has_held)| match binding.sizing() {
-                Sizing::Rate => false,
-                Sizing::Shape => *has_held,
-                _ => *has_held || other.calls.values().any(|c| c.name == call.name),
-            });
-            let doubt = match unchecked {
-                _ if grounds == Grounds::Invented => {
-                    &format!("it works with a value that only you can choose{}", listed(&tried))
-                }
-                Some((_, what, _)) => &format!("it seems to take a rate, but {what}"),
-                None => return self.read_members(&binding).map(|_| binding),
-            };
-            return Err(self.doubt(doubt, &[self.flags(&[op], &binding)]));
-        }
-        Err(match tried[..] {
-            [] => self.doubt("none of its parameters looks like a size", &[]),
-            _ => self.doubt(&format!("no way of using it fits{}", listed(&tried)), &[]),
-        })
-    }
-
-    /// Adds the signatures in which a JavaScript maker takes an object of options.
-    fn find_options(&mut self) -> Result<()> {
-        for maker in self.interface.makers.clone() {
-            let is_safe = !maker.known_params().iter().any(Param::is_a_file);
-            if self.interface.language == Language::Node
-                && self.interface.is_a_maker(&maker)
-                && is_safe
-            {
-                let [found] = self.host.run(&Binding::default(), [Options(maker.name)])?;
-                self.interface.makers.extend(found.value::<Vec<Member>>());
-            }
-        }
-        Ok(())
-    }
-
-    /// Makes a filter to see what it has. The inner error says why none could be made.
-    fn read_members(&mut self, made: &Binding) -> Result<Result<(), String>> {
-        let keys = if made.has(Op::Build) { FEW } else { 0..0 };
-        let answers = self.host.run(made, [New(size_for(made)), Fill(keys), Members])?;
-        if let Some(said) = answers.iter().find_map(|answers| answers.error()) {
-            return Ok(Err(trial::raised(said)));
-        }
-        self.interface.members = answers[2].value();
-        self.interface.members.retain(|member| is_name(&member.name));
-        Ok(Ok(()))
-    }
-
-    /// The type of key, the add or build, and the lookup that go with a maker, or why none do.
-    fn add_and_lookup(&mut self, op: Op, made: &Binding) -> Result<Result<Binding, String>> {
-        let given = self.interface.given;
-        let (mut candidates, mut why) = (Vec::new(), None);
-        for keys in KeyType::iter().filter(|&keys| given.keys.is_none_or(|given| given == keys)) {
-            let made = Binding { keys, ..made.clone() };
-            match self.read_members(&made)? {
-                Ok(()) => candidates.extend(self.interface.ways_to_fill_and_ask(op, &made)),
-                Err(error) if made.has(Op::New) => return Ok(Err(error)),
-                Err(error) => _ = why.get_or_insert(error),
-            }
-        }
-        candidates.sort_by_key(|candidate| candidate.grounds);
-        let (mut dictated, mut plain_misfits) = (None, Vec::<(KeyType, String)>::new());
-        for Candidate { binding, grounds } in candidates {
-            let outcome = match trial::run(&mut self.host, Op::Has, &binding)? {
-                Outcome::Fits if binding.has(Op::Build) => self.is_static(&binding)?,
-                outcome => outcome,
-            };
-            if outcome == Outcome::Fits {
-                let passed_over = plain_misfits.iter().find(|(keys, _)| *keys == binding.keys);
-                let note =
-                    passed_over.map(|(_, why)| format!("Likelier methods are not used: {why}."));
-                self.notes.extend(note.filter(|note| !self.notes.contains(note)));
-                return Ok(Ok(binding));
-            }
-            let methods = binding.calls.values().filter(|call| call.on == Owner::Filter);
-            let methods = Vec::from_iter(methods.map(|call| format!("`{}`", call.name)));
-            let misfit = format!("through {} {}", methods.join(" and "), outcome.text());
-            why.get_or_insert(misfit.clone());
-            plain_misfits.extend((grounds == Grounds::Plain).then_some((binding.keys, misfit)));
-            // Plain names are not enough here, since the type of key is a guess too.
-            if grounds == Grounds::Flag && decide(grounds, &outcome) == Decision::Bind {
-                dictated.get_or_insert(binding);
-            }
-        }
-        Ok(dictated.ok_or(why.unwrap_or("no methods are named like `add` and `has`".into())))
-    }
-
-    /// A filter that takes a key after its build was made in the wrong way.
-    fn is_static(&mut self, built: &Binding) -> Result<Outcome> {
-        let adds = self.interface.methods(Op::Add, built).into_iter();
-        for add in adds.filter(|add| add.grounds == Grounds::Plain) {
-            let [added] = self.host.run(&add.binding, [Each(Op::Add, FEW_STRANGERS)])?;
-            let [held] = self.host.run(&add.binding, [trial::has(FEW_STRANGERS)])?;
-            if added.error().is_none()
-                && held.share() > 0.5
-                && !self.interface.given.names(Op::Build)
-            {
-                return Ok(Outcome::Absent(
-                    "it seemed static, but then took one key at a time".into(),
-                ));
-            }
-        }
-        Ok(Outcome::Fits)
     }
 
     /// The library's own formats come before the language's.
@@ -286,18 +148,19 @@ impl Resolver<'_> {
                     self.notes.push(format!("In a trial {what}."));
                     return Ok(Some(binding));
                 }
-                // Most classes were never meant for pickle, and `size` may count anything.
-                Decision::LeaveOut
-                    if ops[0].row().only_reads || binding.calls[&ops[0]].on == Owner::Builtin => {}
-                // A method such as `update` may well take a list of keys.
+                // Most classes were never meant for pickle.
+                Decision::LeaveOut if binding.calls[&ops[0]].on == Owner::Builtin => {}
+                Decision::LeaveOut if matches!(outcome, Outcome::Faulty(_)) => {
+                    let what = format!("{what}, but the names do not say that this is a fault");
+                    misfits.push((Decision::LeaveOut, what));
+                }
+                // A `size` or a `len` may count anything.
+                Decision::LeaveOut | Decision::Doubt if ops[0].row().only_reads => {}
+                // A method such as `update` may well take something else.
                 Decision::LeaveOut
                     if grounds == Grounds::Weak
                         && ops.len() == 1
                         && matches!(outcome, Outcome::Crashes(_)) => {}
-                Decision::LeaveOut if matches!(outcome, Outcome::Faulty(_)) => {
-                    let what = format!("{what}, but the names do not say that it should keep them");
-                    misfits.push((Decision::LeaveOut, what));
-                }
                 decision => misfits.push((decision, what)),
             }
         }
