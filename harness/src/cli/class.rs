@@ -28,6 +28,10 @@ impl ClassArgs {
         python.or(self.node.as_deref().map(|target| (Language::Node, target)))
     }
 
+    pub fn bind_flags(&self) -> &[String] {
+        &self.bind
+    }
+
     /// Works out how to use the class, if one is named, and shows that at once.
     pub fn bind(&self, limits: Limits, time: Option<Duration>) -> Result<Option<Bound<'_>>> {
         let Some((language, target)) = self.named() else { return Ok(None) };

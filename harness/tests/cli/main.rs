@@ -15,6 +15,7 @@ mod first_run;
 mod flags;
 mod generated_code;
 mod halts;
+mod init;
 mod interpreted;
 mod lab;
 mod outputs;

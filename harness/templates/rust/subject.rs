@@ -1,9 +1,3 @@
-//! A bloomcheck adapter. Change the marked part, then run:
-//!
-//! ```text
-//! cargo build && bloomcheck audit -- target/debug/adapter
-//! ```
-
 use bloomcheck::{Filter, Params, Sizing};
 
 // ---- Change from here ---------------------------------------------------------------------------
@@ -72,7 +66,3 @@ impl Filter for Subject {
 }
 
 // ---- to here ------------------------------------------------------------------------------------
-
-fn main() -> std::io::Result<()> {
-    bloomcheck::serve::<Subject>()
-}
