@@ -1,6 +1,6 @@
 //! The distribution function of the beta distribution, behind both binomial tails and Student's t.
 //!
-//! statrs has it too, but would add seven crates to every user's build. The tests compare the two.
+//! statrs has it too, but would add seven crates to every user's build.
 
 use libm::lgamma;
 
@@ -55,19 +55,40 @@ fn continued_fraction(a: f64, b: f64, x: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use statrs::function::beta::beta_reg;
+
+    #[track_caller]
+    fn assert_close(ours: f64, exact: f64) {
+        assert!((ours - exact).abs() <= 1e-4 * exact + TINY, "{ours}, and not {exact}");
+    }
+
+    /// The chance of at least this many hits, added up term by term.
+    fn binomial_tail(least: u32, tries: f64, rate: f64) -> f64 {
+        let (mut ln_term, mut tail) = (tries * (-rate).ln_1p(), 0.0);
+        for hits in (0..4 * least + 200).take_while(|&hits| f64::from(hits) <= tries) {
+            tail += if hits >= least { ln_term.exp() } else { 0.0 };
+            let hits = f64::from(hits);
+            ln_term += ((tries - hits) / (hits + 1.0) * rate / (1.0 - rate)).ln();
+        }
+        tail
+    }
 
     #[test]
-    fn it_agrees_with_statrs_on_both_sides_of_the_mean() {
-        for a in [0.3, 1.0, 2.5, 40.0, 3000.0] {
-            for b in [0.5, 1.0, 17.0, 1e4, 1e7, 1e9] {
-                for share in [0.0, 0.01, 0.5, 0.9, 1.0, 1.1, 2.0, 30.0] {
-                    let x = f64::min(share * a / (a + b), 1.0);
-                    let (ours, theirs) = (below(a, b, x), beta_reg(a, b, x));
-                    let is_close = (ours - theirs).abs() <= 1e-4 * theirs + TINY;
-                    assert!(is_close, "a={a} b={b} x={x}: {ours}, and not {theirs}");
+    fn it_gives_binomial_tails_on_both_sides_of_the_mean() {
+        for hits in [1, 2, 40, 3000] {
+            for tries in [1e4, 1e7, 1e9] {
+                for share in [0.0, 0.01, 0.5, 0.9, 1.0, 1.1, 2.0] {
+                    let (a, rate) = (f64::from(hits), share * f64::from(hits) / tries);
+                    assert_close(below(a, tries - a + 1.0, rate), binomial_tail(hits, tries, rate));
                 }
             }
+        }
+    }
+
+    #[test]
+    fn it_matches_closed_forms_where_the_counts_are_not_whole() {
+        for x in [0.0, 1e-9, 0.2, 0.5, 0.97, 1.0_f64] {
+            assert_close(below(2.3, 1.0, x), x.powf(2.3));
+            assert_close(below(0.5, 0.5, x), x.sqrt().asin() / std::f64::consts::FRAC_PI_2);
         }
     }
 
