@@ -204,7 +204,7 @@ impl<'a, 'b> Player<'a, 'b> {
         if self.may(Verb::Build) {
             let list: Vec<_> = (0..copies)
                 .flat_map(|_| keys.iter().cloned())
-                .take(self.ops_left() as usize + keys.len())
+                .take((self.ops_left() as usize).saturating_add(keys.len()))
                 .collect();
             self.push(Op::new(Verb::Build, &list), 1)?;
             return self.session.send().map(|()| self.load() >= keys.len());
@@ -221,7 +221,7 @@ impl<'a, 'b> Player<'a, 'b> {
     /// Adds new keys until this many are held. False if one was refused.
     pub fn fill(&mut self, load: usize, copies: u32) -> Play<bool> {
         let wanted = load.min(self.session.rules().most_keys).saturating_sub(self.load());
-        let keys = self.keys.take(wanted.min(self.ops_left() as usize + 1));
+        let keys = self.keys.take(wanted.min((self.ops_left() as usize).saturating_add(1)));
         self.add(&keys, copies)
     }
 
