@@ -28,13 +28,8 @@ fn print_for(is_wanted: fn(&Value) -> bool) {
             (builtin["name"].as_str().expect("it has a name"), builtin["fault"].as_str());
         // At the default limits, waiting for hangs and filling memory would be most of the benchmark.
         let limits = "--timeout 0.5 --max-memory 64";
-        let job = if builtin["about"].as_str().is_some_and(|about| about.contains("`measure`")) {
-            "measure"
-        } else {
-            "audit"
-        };
         let runs: Vec<_> = SEEDS
-            .map(|seed| bloomcheck(job, &format!("--impl {name} --seed {seed} {limits}")))
+            .map(|seed| bloomcheck("audit", &format!("--impl {name} --seed {seed} {limits}")))
             .collect();
         let is_right = |report: &Value| {
             let labels: Vec<_> = items(&report["findings"]).map(label).collect();

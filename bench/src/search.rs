@@ -15,8 +15,11 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
 /// The search was tuned on seeds below 1,000, and never on these.
-const FRESH_SEEDS: &str = "50000..50300";
-const WAYS: [&str; 4] = ["audit", "generated corpus", "cargo fuzz", "plain proptest"];
+const FRESH_SEEDS: &str = "60000..60300";
+/// The fuzzer's build is instrumented, so it gets this many times the processor time of an audit.
+const AUDITS_FOR_THE_FUZZER: u32 = 5;
+const WAYS: [&str; 5] =
+    ["audit", "quick audit", "generated corpus", "cargo fuzz", "plain proptest"];
 
 pub fn print() {
     let seeds = std::env::var("BLOOMCHECK_SEEDS").unwrap_or(FRESH_SEEDS.into());
@@ -24,17 +27,15 @@ pub fn print() {
         seeds.split("..").map(|end| end.parse().expect("it is FIRST..END")).collect();
     let folder = tempfile::tempdir().expect("there is a temporary folder");
     let budgets = Base::ALL.map(|base| prepare(base, folder.path()));
-    let mut counts = BTreeMap::<&str, (u32, [Option<u32>; 4])>::new();
+    let mut counts = BTreeMap::<&str, (u32, [Option<u32>; WAYS.len()])>::new();
     for seed in seeds[0]..seeds[1] {
         let fault = Fault::new(seed);
         let (corpus, budget) =
             (folder.path().join(format!("{:?}", fault.base)), budgets[fault.base as usize]);
-        let mut searches = Searches { seed, corpus: &corpus, budget, found: [None; 4] };
+        let mut searches = Searches { seed, corpus: &corpus, budget, found: [None; WAYS.len()] };
         plant(Some(fault.clone()));
         fault.base.show(&mut searches);
-        for (way, _) in
-            WAYS.iter().zip(searches.found).take(2).filter(|(_, found)| *found == Some(false))
-        {
+        for (way, _) in WAYS.iter().zip(searches.found).filter(|(_, found)| *found == Some(false)) {
             eprintln!("{way} missed {seed}: {fault:?}");
         }
         for kind in [fault.kind(), "total"] {
@@ -66,17 +67,12 @@ fn prepare(base: Base, folder: &Path) -> Duration {
     let corpus = folder.join(format!("{base:?}"));
     let subject = format!("-- env BLOOMCHECK_BENCH_ROLE=planted SELF {}", base as usize);
     crate::child::bloomcheck("corpus generate", &format!("--out {} {subject}", corpus.display()));
-    // In this process there is no other one to restart in.
     let files: Vec<_> = std::fs::read_dir(&corpus)
         .expect("it was written")
         .flatten()
         .map(|file| file.path())
         .collect();
     let bytes: u64 = files.iter().filter_map(|file| Some(file.metadata().ok()?.len())).sum();
-    for file in &files {
-        let text = std::fs::read_to_string(file).expect("it is text");
-        std::fs::write(file, text.replace(r#"["restart"]"#, r#"["save"]"#)).expect("it is ours");
-    }
     let mut safe = Safe(&corpus, Duration::ZERO);
     plant(None);
     base.show(&mut safe);
@@ -104,20 +100,28 @@ pub fn serve() -> ExitCode {
 struct Searches<'a> {
     seed: u64,
     corpus: &'a Path,
-    /// What the fuzzer and proptest get.
+    /// The processor time of one audit, which is what proptest gets.
     budget: Duration,
-    found: [Option<bool>; 4],
+    found: [Option<bool>; WAYS.len()],
 }
 
 impl Visitor for Searches<'_> {
     fn visit<F: Filter<Key = str> + 'static>(&mut self) {
         let fails =
             |report: Result<Report, Error>| report.expect("it runs").verdict() == Verdict::Fail;
-        let audit = Some(fails(Audit::new().fail_fast().without_files().run::<F>()));
+        let audit = Audit::new().fail_fast().without_files();
+        let quick = fails(audit.clone().quick().run::<F>());
+        // The quick audit is the start of the whole one.
+        let audit = Some(quick || fails(audit.run::<F>()));
         let mut files = std::fs::read_dir(self.corpus).expect("it was written").flatten();
         let replay = Some(files.any(|file| fails(Replay::new([file.path()]).run::<F>())));
-        self.found =
-            [audit, replay, self.fuzz(), Some(plain_proptest::<F>(self.seed, self.budget))];
+        self.found = [
+            audit,
+            Some(quick),
+            replay,
+            self.fuzz(),
+            Some(plain_proptest::<F>(self.seed, self.budget)),
+        ];
     }
 }
 
@@ -128,7 +132,9 @@ impl Searches<'_> {
         let mut fuzzer = Command::new(std::fs::canonicalize(binary).expect("the fuzzer exists"));
         fuzzer.arg("-seed=1").env("BLOOMCHECK_FAULT", self.seed.to_string()).current_dir(&folder);
         let mut fuzzer = fuzzer.stderr(Stdio::null()).spawn().expect("it starts");
-        while processor_time(fuzzer.id()) < self.budget && fuzzer.try_wait().ok()?.is_none() {
+        while processor_time(fuzzer.id()) < self.budget * AUDITS_FOR_THE_FUZZER
+            && fuzzer.try_wait().ok()?.is_none()
+        {
             std::thread::sleep(Duration::from_millis(5));
         }
         _ = fuzzer.kill();

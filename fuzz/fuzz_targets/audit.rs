@@ -1,12 +1,5 @@
-//! Built-in black boxes, or a fault from a seed, judged by their held keys.
+//! Built-in black boxes, or a fault from a seed, judged as an audit does.
 
 #![no_main]
 
-use bloomcheck::{Fuzz, FuzzInput};
-use std::sync::LazyLock;
-
-static FILTERS: LazyLock<Vec<Fuzz>> = LazyLock::new(bloomcheck_fuzz::black_boxes);
-
-libfuzzer_sys::fuzz_target!(init: LazyLock::force(&FILTERS), |input: FuzzInput| {
-    FILTERS.iter().for_each(|filter| filter.run(input));
-});
+bloomcheck::fuzz_target!(bloomcheck_fuzz::black_boxes());

@@ -1,5 +1,6 @@
 //! The filters that the targets run.
 
+mod guarded;
 mod my_filter;
 
 pub use my_filter::MyFilter;
@@ -25,15 +26,34 @@ pub fn black_boxes() -> Vec<Fuzz> {
     chooser.chosen
 }
 
+/// The guarded fault that `BLOOMCHECK_GUARD` names. `two-faults` goes on past those in `known-failures.txt`.
+pub fn guarded() -> Fuzz {
+    use guarded::{CAPACITY, Guarded, HISTORY, PREFIX, TWO_FAULTS};
+    let fuzz = match std::env::var("BLOOMCHECK_GUARD").as_deref() {
+        Ok("prefix") => Fuzz::audit::<Guarded<PREFIX>>(),
+        Ok("capacity") => Fuzz::audit::<Guarded<CAPACITY>>(),
+        Ok("history") => Fuzz::audit::<Guarded<HISTORY>>(),
+        Ok("two-faults") => {
+            Fuzz::audit::<Guarded<TWO_FAULTS>>().known_failures("known-failures.txt")
+        }
+        _ => refuse("BLOOMCHECK_GUARD must be prefix, capacity, history or two-faults"),
+    };
+    fuzz.literals_in(concat!(env!("CARGO_MANIFEST_DIR"), "/src"))
+}
+
+/// A panic would pass for a finding.
+fn refuse(cause: &str) -> ! {
+    eprintln!("error: {cause}");
+    std::process::exit(2)
+}
+
 fn choose<const BLACK_BOXES: bool>() -> Vec<Fuzz> {
     let name = std::env::var("BLOOMCHECK_IMPL").ok().filter(|name| !name.is_empty());
     let mut chooser = Chooser::<BLACK_BOXES> { name, chosen: Vec::new() };
     bloomcheck_impls::catalogue(&mut chooser);
     bloomcheck_impls::further_catalogue(&mut chooser);
     if let (Some(name), []) = (&chooser.name, &chooser.chosen[..]) {
-        eprintln!("error: BLOOMCHECK_IMPL is {name:?}, which is no built-in for this target");
-        // A panic would pass for a finding.
-        std::process::exit(2);
+        refuse(&format!("BLOOMCHECK_IMPL is {name:?}, which is no built-in for this target"));
     }
     chooser.chosen
 }

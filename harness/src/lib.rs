@@ -81,6 +81,8 @@ mod subject;
 
 mod judge;
 
+mod generate;
+
 mod shrink;
 
 mod triage;
@@ -88,8 +90,6 @@ mod triage;
 mod store;
 
 mod engine;
-
-mod generate;
 
 mod jobs;
 
@@ -108,7 +108,7 @@ pub use jobs::audit::{Audit, audit};
 pub use jobs::check::{Check, check};
 pub use jobs::diff::{Diff, diff};
 #[cfg(feature = "fuzz")]
-pub use jobs::fuzz::{Fuzz, FuzzInput, fuzz_parsers};
+pub use jobs::fuzz::{Feedback, Fuzz, FuzzInput, fuzz_parsers};
 pub use jobs::prove::Prove;
 pub use jobs::replay::{Replay, replay};
 pub use judge::Rate;

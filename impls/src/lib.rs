@@ -55,7 +55,7 @@ pub fn catalogue(visitor: &mut impl Visitor) {
     black_box::catalogue(visitor);
 }
 
-/// Shows it the rest: those without removal, and those for threads, saved files and large sizes.
+/// Shows it the rest: those without removal, and those for threads, saved files, large sizes and the further ops.
 pub fn further_catalogue(visitor: &mut impl Visitor) {
     families::catalogue(visitor);
     black_box::shared::catalogue(visitor);

@@ -94,9 +94,9 @@ fn multiple(text: &str) -> Result<f64, &'static str> {
 #[derive(Args)]
 #[command(next_help_heading = "Policy (the default is the contract)")]
 pub(super) struct PolicyArgs {
-    /// The width of a counter
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=32))]
-    bits: u32,
+    /// The width of a counter [default: 4]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=32))]
+    bits: Option<u32>,
     /// What happens to a counter at its top value
     #[arg(long, value_name = "RULE", default_value = "sticky", value_parser = one_of::<Overflow>(&["sticky", "decrement", "wrap"]))]
     overflow: Overflow,
@@ -111,7 +111,12 @@ pub(super) struct PolicyArgs {
 impl PolicyArgs {
     pub fn policy(&self) -> Policy {
         let rules = Policy::CONTRACT.with_overflow(self.overflow).with_repeats(self.repeats);
-        rules.with_removal(self.removal).with_bits(self.bits)
+        rules.with_removal(self.removal).with_bits(self.bits.unwrap_or(Policy::CONTRACT.bits))
+    }
+
+    /// `--bits 4` names the contract.
+    pub fn is_given(&self) -> bool {
+        self.bits.is_some() || self.policy() != Policy::CONTRACT
     }
 }
 

@@ -135,7 +135,7 @@ impl<'a> Findings<'a> {
     }
 
     fn save(&mut self, replayed: Replayed) {
-        let (finding, error) = replayed.save(self.subject, self.settings.out.as_deref());
+        let (finding, error) = replayed.save(self.subject, self.settings.folder_to_save_in());
         self.unsaved = self.unsaved.take().or(error);
         self.add(finding);
     }
@@ -327,6 +327,7 @@ impl<'a> Findings<'a> {
             doubts.push((false, note.into()));
         }
         report.notes.extend(self.unsaved.map(|error| format!("A finding was not saved: {error}")));
+        report.triggers = self.triage.triggers.iter().map(|&(feature, _)| feature).collect();
         report.findings = self.findings;
         let (notes, needs): (Vec<_>, Vec<_>) =
             doubts.into_iter().partition(|(is_harmless, _)| *is_harmless);

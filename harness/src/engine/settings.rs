@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::spec::Laws;
 use crate::store::Finding;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -24,6 +24,8 @@ pub(crate) struct Settings {
     /// The line for rates, as a multiple of the promise. `None` is the default for each size.
     pub tolerance: Option<f64>,
     pub out: Option<PathBuf>,
+    /// If false, that folder is only read, for the files that the known failures name.
+    pub saves: bool,
     pub known_failures: Option<PathBuf>,
     pub progress: Arc<Progress>,
 }
@@ -39,6 +41,7 @@ impl Default for Settings {
             fail_fast: false,
             tolerance: None,
             out: Some(DEFAULT_OUT.into()),
+            saves: true,
             known_failures: None,
             progress: Arc::default(),
         }
@@ -49,7 +52,11 @@ impl Settings {
     /// Refuses, before any work, what would spoil its result.
     pub(super) fn check(&self) -> Result<()> {
         Laws { tolerance: self.tolerance, ..Laws::default() }.checked().map_err(Error::Usage)?;
-        self.out.as_deref().map_or(Ok(()), super::confirm::check_folder)
+        self.folder_to_save_in().map_or(Ok(()), super::confirm::check_folder)
+    }
+
+    pub(super) fn folder_to_save_in(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|_| self.saves)
     }
 }
 

@@ -195,7 +195,7 @@ mod tests {
     fn every_code_is_pinned() {
         let all: String =
             (0..=u8::MAX).map(|code| decoded(&[code, 1, code, 2, 0, 1, 0, 1, b'a'])).collect();
-        assert_eq!(xxhash_rust::xxh3::xxh3_64(all.as_bytes()), 0);
+        assert_eq!(xxhash_rust::xxh3::xxh3_64(all.as_bytes()), 4825516533314072297);
     }
 
     #[test]

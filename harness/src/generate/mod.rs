@@ -22,7 +22,6 @@ pub(crate) use moves::Move;
 pub(crate) use mutate::{Dictionary, Mutator};
 pub(crate) use play::{Player, Reach};
 pub(crate) use program::Program;
-pub(crate) use scenarios::LARGE_SAMPLE;
 pub(crate) use sizes::Sizes;
 
 use fastrand::Rng;

@@ -86,6 +86,9 @@ pub(crate) enum Move {
     Sample,
     #[strum(disabled)]
     SampleRemoved,
+    /// It stands for the whole of its program, and has too many keys for a session to list.
+    #[strum(disabled)]
+    LargeSample,
 
     // Each of the rest is drawn as often as any other.
     /// Adds new keys, up to between these many quarters of the capacity.
@@ -198,6 +201,7 @@ impl Player<'_, '_> {
             Move::EveryOptionalOp => self.run_every_optional_op(),
             Move::Sample => self.sample_new_keys(true),
             Move::SampleRemoved => self.sample_removed_keys(),
+            Move::LargeSample => Ok(()),
             Move::Fill(least, most) => self.fill_quarters(least, most),
             Move::List(repeats) => self.add_a_list(repeats),
             Move::AddAFew => self.add_a_few(),

@@ -18,7 +18,7 @@ const LONGEST_WORD: usize = 256;
 const MOST_ENTRIES: usize = 4096;
 
 /// Values that the subject's code compares with.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Dictionary {
     numbers: IndexSet<u64>,
     words: IndexSet<Vec<u8>>,
@@ -45,10 +45,14 @@ impl Dictionary {
     }
 }
 
+/// A fuzzer's own change to a key or a number, which may put in an operand of the filter's comparisons.
+pub(crate) type WithOperands<'a> = dyn Fn(&[u8]) -> Vec<u8> + 'a;
+
 pub(crate) struct Mutator<'a> {
     pub hello: &'a Hello,
     pub sizes: &'a Sizes,
     pub dictionary: &'a Dictionary,
+    pub operands: Option<&'a WithOperands<'a>>,
     pub rng: Rng,
 }
 
@@ -119,9 +123,14 @@ impl Mutator<'_> {
     fn resize(&mut self, program: &mut Program) {
         let (size, rng) = (program.setup.size, &mut self.rng);
         let rate = size.nominal_rate().unwrap_or(0.01).max(1e-12);
-        let named = self
-            .dictionary
-            .number(rng)
+        let compared = self.operands.filter(|_| rng.u8(..4) == 0).and_then(|change| {
+            change(&(size.capacity() as u64).to_le_bytes())
+                .first_chunk()
+                .copied()
+                .map(u64::from_le_bytes)
+        });
+        let named = compared
+            .or_else(|| self.dictionary.number(rng))
             .filter(|&number| (1..=self.sizes.most_capacity(rate) as u64).contains(&number));
         program.setup.size = match (rng.u8(..4), named) {
             (0 | 1, Some(capacity)) => self.sizes.of(capacity as usize, rate),
@@ -147,8 +156,13 @@ impl Mutator<'_> {
             .map_or(b"key".to_vec(), |key| key.bytes().into());
         let (number, anywhere) =
             (self.dictionary.number(rng).unwrap_or(rng.u64(..)), rng.usize(..=bytes.len()));
+        let change = self.operands.filter(|_| rng.u8(..4) == 0);
+        let number = change
+            .and_then(|change| change(&number.to_le_bytes()).first_chunk().copied())
+            .map_or(number, u64::from_le_bytes);
         match (rng.u8(..8), self.dictionary.word(rng)) {
             _ if of_type == KeyType::Integer => bytes = number.to_string().into(),
+            _ if change.is_some() => bytes = change.map_or(Vec::new(), |change| change(&bytes)),
             (0 | 1, Some(word)) => bytes = [word, &bytes].concat(),
             (2, Some(word)) => bytes = word.to_vec(),
             (3, Some(word)) => bytes.extend(word),

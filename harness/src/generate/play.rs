@@ -8,6 +8,7 @@ use crate::spec::{Effect, Key, Laws, Op, Outcome, Size, Verb};
 use fastrand::Rng;
 use slowdown::Slowdown;
 use std::collections::BTreeSet;
+use std::f64::consts::LN_2;
 
 mod slowdown;
 
@@ -20,6 +21,10 @@ const RESTART: u64 = 50;
 /// How many keys a program keeps coming back to, and how many removed ones it remembers.
 const HOT_KEYS: usize = 4;
 const REMEMBERED: usize = 64;
+/// Reading the counters costs one for each. So the oracle follows a filter only if it has few, or
+/// has at most this many for each op of the program.
+const FEW_COUNTERS: u64 = 2048;
+const COUNTERS_FOR_AN_OP: u64 = 8;
 
 /// One filter in play: what it has been through, its budget, and the steps that moves are made of.
 pub(crate) struct Player<'a, 'b> {
@@ -85,7 +90,9 @@ impl Reach {
 impl Program {
     /// Plays it on a new filter, under these laws. [`Session::finish`] then gives the ruling.
     pub fn play(&self, session: &mut Session, laws: Laws, reach: &mut Reach) -> Play {
-        session.open(self.setup.under(laws))?;
+        let affordable = COUNTERS_FOR_AN_OP.saturating_mul(self.most_ops).max(FEW_COUNTERS);
+        let oracle = laws.oracle.filter(|_| usual_counters(self.setup.size) <= affordable);
+        session.open(self.setup.under(Laws { oracle, ..laws }))?;
         let mut player = Player::new(session, self);
         let played = match self.repeats {
             false => self.moves.iter().try_for_each(|next| player.make(next)),
@@ -100,17 +107,26 @@ impl Program {
         let Player { session, reach: mut reached, .. } = player;
         let (size, holdings) = (session.played().0.setup.size, session.holdings());
         (reached.keys, reached.copies) = (holdings.most_keys, holdings.most_copies);
+        let full = rated_load(size).min(size.capacity());
         // A shape promises no capacity, so that it refuses at once is no finding, but it has not been filled either.
         let has_refused_enough = holdings.filter().past.has_refused
             && session.hello.has(Verb::Add)
-            && (!matches!(size, Size::Shape { .. }) || reached.keys * 2 >= rated_load(size));
-        if reached.keys >= rated_load(size) || has_refused_enough {
+            && (!matches!(size, Size::Shape { .. }) || reached.keys * 2 >= full);
+        if reached.keys >= full || has_refused_enough {
             reached.filled = size.capacity();
         }
         reached.matched_the_oracle = holdings.load() > 0 && session.matches_the_oracle();
         reached.capacities.insert(size.capacity());
         reach.extend(reached);
         played
+    }
+}
+
+/// How many counters a counting Bloom filter of this size is likely to have.
+fn usual_counters(size: Size) -> u64 {
+    match size {
+        Size::Shape { m, .. } => m as u64,
+        _ => (size.capacity() as f64 * -size.rate().unwrap_or(0.01).log2() / LN_2) as u64,
     }
 }
 

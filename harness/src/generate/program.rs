@@ -58,7 +58,9 @@ impl Program {
 
     /// The same, but with no threads, and with at most so many ops.
     pub fn alone_within(mut self, most_ops: u64) -> Program {
-        self.moves.retain(|one| !matches!(one, Move::Threads | Move::ThreadsUntilTheyOverlap));
+        self.moves.retain(|one| {
+            !matches!(one, Move::Threads | Move::ThreadsUntilTheyOverlap | Move::LargeSample)
+        });
         Program { most_ops: self.most_ops.min(most_ops), ..self }
     }
 
@@ -80,6 +82,10 @@ impl Program {
             true => Ok(self),
             false => Err(format!("most_ops is {}, but must be at most {MOST_OPS}", self.most_ops)),
         }
+    }
+
+    pub fn is_the_large_sample(&self) -> bool {
+        self.moves.contains(&Move::LargeSample)
     }
 
     /// Whether it needs the cores to itself.

@@ -177,7 +177,7 @@ pub(super) const SCENARIOS: [Scenario; 31] = [
 /// One program of each, on a large filter. They come last, and grow with each further round.
 #[rustfmt::skip]
 pub(super) const LONG_RUNS: [Scenario; 8] = [
-    Scenario { name: LARGE_SAMPLE, applies: |hello| hello.sizing == Sizing::Rate && hello.pairing.is_none(), stages: [NONE, NONE, (1, MOST_OPS, HUGE)], ..RATE },
+    Scenario { name: "large sample", aim: &[LargeSample], applies: |hello| hello.sizing == Sizing::Rate && hello.pairing.is_none(), stages: [NONE, NONE, (1, MOST_OPS, HUGE)], ..RATE },
     Scenario { name: "random", aim: &[Fill(1, 8), Sweep, Drain, Sweep], stages: [NONE, NONE, (1, 30_000, LARGE)], ..USUAL },
     Scenario { name: "repeated probes", applies: removes, aim: &[RaiseManyKeys], stages: [NONE, NONE, (1, 40_000, LARGE)], ..USUAL },
     Scenario { name: "full", aim: &[Overfill, Empty, Fill(4, 4)], stages: [NONE, NONE, (1, 60_000, LARGE)], ..USUAL },
@@ -189,7 +189,5 @@ pub(super) const LONG_RUNS: [Scenario; 8] = [
         stages: [NONE, NONE, (1, 700_000, HUGE)], ..USUAL },
 ];
 
-/// Its keys are too many to list, so it has no moves. They come from a counter.
-pub(crate) const LARGE_SAMPLE: &str = "large sample";
 /// Its programs differ only in their keys, so what becomes of each shows what that shape of key does.
 pub(super) const SHAPES_OF_KEY: &str = "shapes of key";

@@ -124,8 +124,7 @@ impl Check {
         let refuse = |cause| {
             Err(Error::Usage(format!("the filter is sized by {}, so {cause}", hello.sized_by())))
         };
-        if ![Verb::Counters, Verb::Positions, Verb::Remove].into_iter().all(|verb| hello.has(verb))
-        {
+        if !hello.shows_its_counters() {
             return refuse(
                 "check needs its `remove`, `counters` and `positions`; give it those, or use audit",
             );

@@ -345,6 +345,10 @@ impl<'a> Session<'a> {
         (&self.now.played, &self.now.outcomes)
     }
 
+    pub fn into_case(self) -> Case {
+        self.now.played
+    }
+
     /// How many ops have been sent, or wait to be.
     pub fn admitted(&self) -> usize {
         self.now.outcomes.len()

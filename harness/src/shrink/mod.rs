@@ -105,6 +105,7 @@ pub(crate) fn polish(
         |this| this.reduce_repeats(),
         |this| this.drop_steps(),
         |this| this.shorten_lists(),
+        |this| this.use_plain_adds(),
         |this| this.merge_keys(),
         |this| this.reorder(),
         |this| this.try_round_sizes(),

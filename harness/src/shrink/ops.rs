@@ -165,6 +165,23 @@ impl Minimiser<'_> {
         Ok(())
     }
 
+    /// Puts plain adds on one filter in place of the other ways to the same keys.
+    pub(super) fn use_plain_adds(&mut self) -> Pass {
+        let case = self.case().clone();
+        let as_adds = |step: &Step| match step.op.verb() {
+            Verb::Merge | Verb::AddMany => {
+                step.op.keys().iter().map(|key| Op::Add(key.clone()).times(step.times)).collect()
+            }
+            _ => vec![step.clone()],
+        };
+        let on_one_filter = case.steps.iter().filter(|step| !step.op.verb().takes_a_filter());
+        let plainer = [
+            case.with_steps(on_one_filter.cloned()),
+            case.with_steps(case.steps.iter().flat_map(as_adds)),
+        ];
+        self.attempt_any(plainer).map(drop)
+    }
+
     /// Numbers the filters in the order in which the case comes to them.
     pub(super) fn renumber_filters(&mut self) -> Pass {
         let mut numbers = indexmap::IndexSet::from([0]);

@@ -164,6 +164,11 @@ impl Hello {
         Verb::ALL.iter().copied().filter(|&verb| self.has(verb)).collect()
     }
 
+    /// Whether the oracle can follow it, however it is sized.
+    pub fn shows_its_counters(&self) -> bool {
+        [Verb::Remove, Verb::Counters, Verb::Positions].into_iter().all(|verb| self.has(verb))
+    }
+
     pub fn takes_text(&self) -> bool {
         self.keys != KeyType::Integer
     }

@@ -3,7 +3,7 @@
 use super::{Finding, Profile};
 use crate::error::Result;
 use crate::judge::{Overlap, Rate};
-use crate::spec::{Verb, Verbs};
+use crate::spec::{Feature, Verb, Verbs};
 use crate::text::one_line;
 use bloomcheck_oracle::Policy;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -92,6 +92,9 @@ pub struct Report {
     /// From an audit: the optional ops that the subject lacks. A note names them too.
     #[serde(skip)]
     pub(crate) missing_ops: Verbs,
+    /// What its findings need. A search that goes on after this run can steer round them.
+    #[serde(skip)]
+    pub(crate) triggers: Vec<Feature>,
 }
 
 fn read_subject_args<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {

@@ -40,15 +40,12 @@ impl Triage<'_> {
 
     /// What the reported faults that could give such a failure need. `None` if one of its own sort needs nothing.
     fn features_to_avoid(&self, class: &Class) -> Option<Vec<Feature>> {
-        // Counters that differ are behind whatever answers differ too.
-        let is_alike = |other: &Class| {
-            other == class || *other == Class::Counters && !matches!(class, Class::WrongCount(_))
+        let is_a_false_positive = |class: &Class| {
+            matches!(class, Class::Residue | Class::WrongAnswer(Verb::Has) | Class::FalsePositives)
         };
         let mut features = Vec::new();
-        for Fault { failure, .. } in
-            self.faults().filter(|fault| !fault.failure.class.is_statistical())
-        {
-            let all = Feature::all_in(&failure.case, &failure.refused);
+        for Fault { failure, .. } in self.faults() {
+            let (other, all) = (&failure.class, Feature::all_in(&failure.case, &failure.refused));
             // The op that only shows a wrong count is no part of its cause.
             let needed = all.into_iter().find(|feature| {
                 !matches!(
@@ -56,10 +53,14 @@ impl Triage<'_> {
                     Feature::Uses(Verb::Len | Verb::Count) | Feature::Crowding | Feature::Return
                 )
             });
-            if is_alike(&failure.class) {
+            // Counters that differ are behind whatever answers differ too.
+            if other == class || *other == Class::Counters && !matches!(class, Class::WrongCount(_))
+            {
                 features.push(needed?);
-            } else if failure.class.is_loss() {
+            } else if other.is_loss() {
                 features.extend(needed);
+            } else if is_a_false_positive(other) && is_a_false_positive(class) {
+                features.extend(needed.filter(|feature| matches!(feature, Feature::Uses(_))));
             }
         }
         Some(features)

@@ -6,7 +6,7 @@ fn label(finding: &Value) -> String {
     finding["cause"].as_str().map_or(kind.into(), |cause| format!("{kind}/{cause}"))
 }
 
-fn labels(report: &Value) -> Vec<String> {
+pub fn labels(report: &Value) -> Vec<String> {
     report["findings"].as_array().unwrap().iter().map(label).collect()
 }
 

@@ -18,6 +18,7 @@ mod halts;
 mod init;
 mod interpreted;
 mod lab;
+mod laws;
 mod outputs;
 mod prove;
 mod released;

@@ -17,7 +17,7 @@ pub(super) const ENTRIES: [Entry; 8] = [
     Entry::faulty(
         "plain-bloom-short-hash",
         "false-positives",
-        "hashes to 32 bits, which only `measure` reaches",
+        "hashes to 32 bits, which shows only in a large filter at a low rate",
     ),
     Entry::runaway("plain-bloom-salted", "lost-key/restart", "salts its hash for each process"),
     Entry::faulty(

@@ -4,7 +4,7 @@ use super::{LeftOut, TargetArgs, say};
 use crate::cli::args::PolicyArgs;
 use crate::cli::subject::SubjectArgs;
 use crate::deadline::interrupted;
-use crate::engine::DEFAULT_OUT;
+use crate::engine::{DEFAULT_OUT, Settings};
 use crate::error::{Error, Result};
 use crate::generate::contract::Layout;
 use crate::jobs::corpus::import::{read, save_failure, save_whole};
@@ -46,8 +46,17 @@ impl Import {
         check_folder(&self.out)?;
         let subject = self.subject.start_if_given()?;
         let reading = self.reading(layout, subject.as_ref())?;
-        let inputs = subject.as_ref().map(|subject| Inputs::new(reading, subject)).transpose()?;
+        let settings =
+            Settings { jobs: Some(1), out: Some(self.out.clone()), ..Settings::default() };
+        let prepared = subject.as_ref().map(|subject| Inputs::new(reading, subject, &settings));
+        let (inputs, profile) = prepared.transpose()?.unzip();
         let (mut left_out, mut any_saved) = (LeftOut::new(), false);
+        // A target runs the profile within its first input, so that input may be all that a crash leaves.
+        for finding in profile.into_iter().flat_map(|report| report.findings) {
+            let file = finding.file.unwrap_or_default();
+            say(format!("the target's profile: {} ({})", file.display(), finding.case.in_a_line()));
+            any_saved = true;
+        }
         for path in files_in(&self.paths, |_| true).collect::<Vec<_>>() {
             if interrupted() {
                 return Err(Error::Interrupted);
@@ -62,7 +71,7 @@ impl Import {
                     Ok((save_whole(&case, &self.out)?, case))
                 }
                 (Ok(bytes), Some((subject, inputs))) => {
-                    save_failure(&bytes, inputs, subject, &self.out)?
+                    save_failure(&bytes, inputs, subject, &settings)?
                         .map(|finding| (finding.file.unwrap_or_default(), finding.case))
                 }
             };
@@ -77,20 +86,23 @@ impl Import {
         Ok(left_out)
     }
 
-    /// What the target made of its bytes. Only `Fuzz::audit` takes a filter that is not sized by shape.
+    /// What the target made of its bytes. For a filter that is not sized by shape, a policy says that it was `Fuzz::new`.
     fn reading(&self, layout: Layout, subject: Option<&Subject>) -> Result<Reading> {
         let is_shaped = subject.is_none_or(|subject| subject.hello.sizing == Sizing::Shape);
+        let is_compared = self.policy.is_given()
+            && subject.is_some_and(|subject| subject.hello.shows_its_counters());
         let refuse = |cause: &str| Err(Error::Usage(cause.into()));
         if self.target.audit && subject.is_none() {
             refuse("an audit's input is moves, so it needs a subject")
         } else if !is_shaped && layout.shape.is_some() {
             refuse("the subject is not sized by m and k, so its target has no --m and --k")
-        } else if !is_shaped && layout.policy != Some(Policy::CONTRACT) {
+        } else if !is_shaped && layout.policy != Some(Policy::CONTRACT) && !is_compared {
             refuse("the subject is not sized by m and k, so its target is an audit, with no policy")
         } else if is_shaped && !self.target.audit {
             Ok(Reading::Check(layout))
         } else {
-            Ok(Reading::Audit(layout.shape.map(|(m, k)| Size::Shape { m, k })))
+            let only = layout.shape.map(|(m, k)| Size::Shape { m, k });
+            Ok(Reading::Audit { only, policy: layout.policy.filter(|_| is_compared) })
         }
     }
 }

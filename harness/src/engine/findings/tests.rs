@@ -82,10 +82,10 @@ fn when_time_is_up_only_the_first_failure_of_each_kind_is_examined() {
 
 #[test]
 fn a_crash_that_does_not_come_again_rules_out_a_pass() {
-    let report = examined::<Set<false>>(vec![(failure(4, "one"), 1); 2], false);
+    let report = examined::<Set<false>>(vec![(failure(4, "one"), 1)], false);
     let [lacking] = &report.lacking[..] else { panic!() };
     assert!(report.findings.is_empty());
-    assert_eq!((report.failures.not_reproduced, lacking.matches("no room").count()), (2, 2));
+    assert_eq!((report.failures.not_reproduced, lacking.matches("no room").count()), (1, 1));
 }
 
 #[test]

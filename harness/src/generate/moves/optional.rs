@@ -110,6 +110,7 @@ impl Player<'_, '_> {
     fn make_another_filter(&mut self) -> Play {
         let (own, other, scale) =
             (self.session.holdings().number(), self.other_number(), self.one_of(&[1, 2, 3]));
+        let scale = if self.session.size_is_named { 1 } else { scale };
         self.push(Op::Numbered(Verb::Use, other), 1)?;
         self.push(Op::Numbered(Verb::New, scale), 1)?;
         self.single(Op::Add, Source::New)?;

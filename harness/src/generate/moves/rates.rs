@@ -75,7 +75,9 @@ impl Player<'_, '_> {
     }
 
     pub(super) fn sample_removed_keys(&mut self) -> Play {
-        let keys = std::mem::take(&mut self.left);
+        // The last key is looked up just before a sample, and so can be no part of it.
+        let (mut keys, last) = (std::mem::take(&mut self.left), self.pick(Source::Last));
+        keys.retain(|key| *key != last);
         let rate = self.sample(&keys)?;
         self.show(rate);
         Ok(())

@@ -116,7 +116,8 @@ impl Guided<'_> {
             ([Some(parent), Some(other)], Some((dictionary, _)))
                 if number >= SEEDS && rng.u8(..ONE_DRAWN_IN) > 0 =>
             {
-                Mutator { hello: session.hello, sizes, dictionary, rng }.mutate(parent, other)
+                Mutator { hello: session.hello, sizes, dictionary, operands: None, rng }
+                    .mutate(parent, other)
             }
             _ => {
                 let place = if number < SEEDS { number } else { rng.u64(..sequence.round()) };

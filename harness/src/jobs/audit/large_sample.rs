@@ -20,7 +20,7 @@ const SUSPICIOUS_POSITIVES: u64 = 2;
 /// Each seed has a range of key numbers of this length.
 const KEYS_OF_A_SEED: u64 = 1 << 24;
 
-pub(super) struct LargeSample<'a> {
+pub(crate) struct LargeSample<'a> {
     subject: &'a Subject,
     judge: Counted<'a>,
     laws: Laws,

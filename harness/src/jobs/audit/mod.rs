@@ -16,6 +16,7 @@ use crate::spec::{Hello, OracleRules, Size};
 use crate::store::Report;
 use crate::subject::Subject;
 use bloomcheck_oracle::{Filter, Policy, Sizing};
+pub(crate) use large_sample::LargeSample;
 pub(crate) use prepared::Prepared;
 pub(crate) use referee::Referee;
 pub(super) use search::{Extent, Passed, Search};

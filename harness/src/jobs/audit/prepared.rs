@@ -5,6 +5,7 @@ use crate::engine::{self, Settings};
 use crate::error::{Error, Result};
 use crate::generate::{Sequence, Sizes};
 use crate::spec::{Laws, OracleRules, Size};
+use crate::store::Report;
 use crate::subject::Subject;
 
 pub(crate) struct Prepared {
@@ -14,18 +15,18 @@ pub(crate) struct Prepared {
 }
 
 impl Prepared {
-    /// Surveys the sizes, or takes the only one, and runs the profile. Nothing is saved: the programs
-    /// meet any fault that those do. The `oracle` stands in for the rules that the profile finds.
+    /// Surveys the sizes, or takes the only one, and runs the profile. The report has what those
+    /// have found. The `oracle` stands in for the rules that the profile finds.
     pub fn new(
         subject: &Subject,
+        settings: &Settings,
         only: Option<Size>,
         oracle: Option<OracleRules>,
-    ) -> Result<Prepared> {
-        let settings = Settings { jobs: Some(1), out: None, ..Settings::default() };
-        let mut search = Search::new(subject, &settings, only, Extent::ProfileAlone);
+    ) -> Result<(Prepared, Report)> {
+        let mut search = Search::new(subject, settings, only, Extent::ProfileAlone);
         search.oracle = oracle;
-        _ = engine::run(&mut search, subject, &settings)?;
-        search.into_prepared().ok_or(Error::Interrupted)
+        let report = engine::run(&mut search, subject, settings)?;
+        Ok((search.into_prepared().ok_or(Error::Interrupted)?, report))
     }
 
     pub fn referee(&self) -> Referee<'_> {

@@ -8,7 +8,7 @@ use super::scope::describe;
 use super::summary::Summary;
 use crate::engine::{CaseCounts, Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::Result;
-use crate::generate::{Drawn, LARGE_SAMPLE, Program, Sequence, Sizes};
+use crate::generate::{Drawn, Program, Sequence, Sizes};
 use crate::judge::{Judge, Ruling, Session};
 use crate::spec::{Case, Feature, Laws, OracleRules, Outcome, Size, Verb};
 use crate::store::{KnownFailures, Report};
@@ -265,18 +265,16 @@ impl<'a> Search<'a> {
             Phase::Sequence => {
                 match prepared.sequence.draw(number, self.seed, session.hello, &prepared.sizes) {
                     Drawn { scenario, .. } if self.summary.is_too_slow(scenario) => return None,
-                    Drawn { scenario: LARGE_SAMPLE, .. }
-                        if self.only.is_some() || self.summary.has_crawled() =>
-                    {
-                        return None;
-                    }
-                    Drawn { scenario: LARGE_SAMPLE, program, .. } => {
+                    Drawn { scenario, program, .. } if program.is_the_large_sample() => {
+                        if self.only.is_some() || self.summary.has_crawled() {
+                            return None;
+                        }
                         let mut sample =
                             LargeSample::new(self.subject, self.tolerance, piece.deadline);
                         let ruling = sample.take(program.seed as u32);
                         learnt.summary.reach.rates.extend(sample.rate.take());
                         other_ops = sample.ops();
-                        (LARGE_SAMPLE, ruling)
+                        (scenario, ruling)
                     }
                     drawn => {
                         let ruling = self.play(number, &drawn, session, learnt);

@@ -1,8 +1,9 @@
 //! Turns a fuzzer's files into case files.
 
 use super::suite::answered;
+use crate::engine::Settings;
 use crate::error::{Error, Result};
-use crate::jobs::fuzz::{Inputs, pursue};
+use crate::jobs::fuzz::Inputs;
 use crate::judge::{Judge, Lockstep, Ruling};
 use crate::spec::Case;
 use crate::store::{Finding, is_json, write_file};
@@ -34,17 +35,20 @@ pub(crate) fn save_failure(
     bytes: &[u8],
     inputs: &Inputs,
     subject: &Subject,
-    folder: &Path,
+    settings: &Settings,
 ) -> Result<Result<Finding, &'static str>> {
-    let ruling = match inputs {
-        Inputs::Cases(layout) => Lockstep::thorough(subject).judge(&layout.decode(bytes))?,
-        Inputs::Programs(..) => inputs.run(bytes, subject)?.0,
+    let (ruling, program) = match inputs {
+        Inputs::Cases(layout) => (Lockstep::thorough(subject).judge(&layout.decode(bytes))?, None),
+        Inputs::Programs(..) => {
+            inputs.run(bytes, subject, Vec::new()).map(|ran| (ran.ruling, ran.program))?
+        }
     };
     Ok(match ruling {
         Ruling::Pass => Err("the subject passes it"),
         Ruling::Declined => Err("the subject declined its size or policy"),
-        Ruling::Fail(failures) => (pursue(subject, &failures, Some(folder))?.findings.into_iter())
-            .next()
-            .ok_or("it failed once, and not again"),
+        Ruling::Fail(failures) => {
+            let report = inputs.pursue(&failures, program.as_ref(), subject, settings)?;
+            report.findings.into_iter().next().ok_or("it failed once, and not again")
+        }
     })
 }

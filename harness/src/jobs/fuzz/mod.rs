@@ -1,36 +1,51 @@
 //! Coverage-guided fuzzing: a fuzzer's bytes, as a source of cases.
 
 #[cfg(feature = "fuzz")]
+mod feedback;
+#[cfg(feature = "fuzz")]
+mod known;
+#[cfg(feature = "fuzz")]
+mod literals;
+#[cfg(feature = "fuzz")]
 mod parsers;
+#[cfg(feature = "fuzz")]
+mod source;
 #[cfg(feature = "fuzz")]
 mod target;
 
 #[cfg(feature = "fuzz")]
-pub use parsers::fuzz_parsers;
-#[cfg(feature = "fuzz")]
-pub use target::{Fuzz, FuzzInput};
+pub use {
+    feedback::Feedback,
+    parsers::fuzz_parsers,
+    target::{Fuzz, FuzzInput},
+};
 
-use super::audit::{Prepared, Summary};
+use super::audit::{LargeSample, Prepared, Summary};
 use super::check::may_have_its_own_hashing;
+use crate::deadline::Deadline;
 use crate::engine::{self, Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::Result;
 use crate::generate::Program;
 use crate::generate::contract::Layout;
 use crate::judge::{Failure, Judge, Lockstep, Ruling, Session};
-use crate::spec::Size;
-use crate::store::KnownFailures;
-use crate::store::Report;
+use crate::spec::{Case, Feature, OracleRules, Size};
+use crate::store::{KnownFailures, Report};
 use crate::subject::Subject;
 use crate::triage::plainest_divergence;
-use std::path::Path;
+use bloomcheck_oracle::Policy;
 
 /// What a target makes of its bytes.
 #[derive(Clone, Copy)]
 pub(crate) enum Reading {
     /// A case for the oracle to judge.
     Check(Layout),
-    /// A program for a filter with its own hashing, at the one size that is named if there is one.
-    Audit(Option<Size>),
+    /// A program for a filter with its own hashing.
+    Audit {
+        /// The one size that is named.
+        only: Option<Size>,
+        /// What the oracle follows, in place of the policy that the profile finds.
+        policy: Option<Policy>,
+    },
 }
 
 /// Runs a target's inputs.
@@ -39,61 +54,89 @@ pub(crate) enum Inputs {
     Programs(Box<Prepared>, Option<Size>),
 }
 
+/// What came of one input.
+#[cfg_attr(not(feature = "fuzz"), allow(dead_code))]
+pub(crate) struct Ran {
+    pub ruling: Ruling,
+    pub ops: u64,
+    pub program: Option<Program>,
+    /// The ops that a program was played as.
+    pub case: Option<Case>,
+}
+
 impl Inputs {
-    pub fn new(reading: Reading, subject: &Subject) -> Result<Inputs> {
+    /// A filter with its own hashing is profiled first, and the report has what that has found.
+    pub fn new(
+        reading: Reading,
+        subject: &Subject,
+        settings: &Settings,
+    ) -> Result<(Inputs, Report)> {
         Ok(match reading {
-            Reading::Check(layout) => Inputs::Cases(layout),
-            Reading::Audit(only) => {
-                Inputs::Programs(Prepared::new(subject, only, None)?.into(), only)
+            Reading::Check(layout) => (Inputs::Cases(layout), Report::default()),
+            Reading::Audit { only, policy } => {
+                let (prepared, report) =
+                    Prepared::new(subject, settings, only, policy.map(OracleRules::of))?;
+                (
+                    Inputs::Programs(prepared.into(), only),
+                    Report { command: Input::COMMAND.into(), ..report },
+                )
             }
         })
     }
 
-    /// With how many ops were judged.
-    pub fn run(&self, bytes: &[u8], subject: &Subject) -> Result<(Ruling, u64)> {
-        match self {
+    /// A program leaves out whatever is to be avoided.
+    pub fn run(&self, bytes: &[u8], subject: &Subject, avoided: Vec<Feature>) -> Result<Ran> {
+        let (prepared, only) = match self {
+            Inputs::Programs(prepared, only) => (prepared, only),
             Inputs::Cases(layout) => {
                 let mut judge = Lockstep::new(subject);
-                Ok((judge.judge(&layout.decode(bytes))?, judge.ops()))
+                let ruling = judge.judge(&layout.decode(bytes))?;
+                return Ok(Ran { ruling, ops: judge.ops(), program: None, case: None });
             }
-            Inputs::Programs(prepared, only) => {
-                let (mut session, mut program) =
-                    (Session::new(subject), Program::from_bytes(bytes, &subject.hello));
-                program.setup.size = only.unwrap_or(program.setup.size);
-                let ruling =
-                    prepared.referee().rule_on(&program, &mut session, &mut Summary::default())?;
-                Ok((
-                    if matches!(&ruling, Ruling::Fail(all) if all.is_empty()) {
-                        Ruling::Pass
-                    } else {
-                        ruling
-                    },
-                    session.ops(),
-                ))
-            }
+        };
+        let mut program = Program::from_bytes(bytes, &subject.hello);
+        if program.is_the_large_sample() && only.is_none() {
+            let mut sample = LargeSample::new(subject, None, Deadline::after(None));
+            let ruling = sample.take(program.seed as u32)?;
+            return Ok(Ran { ruling, ops: sample.ops(), program: None, case: None });
         }
+        program.setup.size = only.unwrap_or(program.setup.size);
+        let mut session = Session::new(subject);
+        (session.avoided, session.size_is_named) = (avoided, only.is_some());
+        let ruling =
+            match prepared.referee().rule_on(&program, &mut session, &mut Summary::default())? {
+                Ruling::Fail(none) if none.is_empty() => Ruling::Pass,
+                ruling => ruling,
+            };
+        Ok(Ran {
+            ruling,
+            ops: session.ops(),
+            program: Some(program),
+            case: Some(session.into_case()),
+        })
     }
-}
 
-/// Minimises an input's failures, and saves each that happens again.
-pub(crate) fn pursue(
-    subject: &Subject,
-    failures: &[Failure],
-    folder: Option<&Path>,
-) -> Result<Report> {
-    let settings = Settings {
-        jobs: Some(1),
-        cases: Some(1),
-        out: folder.map(Path::to_owned),
-        ..Settings::default()
-    };
-    let sizes = failures.iter().take(1).map(|failure| failure.case.setup.size).collect();
-    engine::run(&mut Input { subject, failures, sizes }, subject, &settings)
+    /// Minimises an input's failures, and saves each that happens again.
+    pub fn pursue(
+        &self,
+        failures: &[Failure],
+        program: Option<&Program>,
+        subject: &Subject,
+        settings: &Settings,
+    ) -> Result<Report> {
+        let sizes = match self {
+            Inputs::Programs(prepared, _) => prepared.sizes.round().into(),
+            Inputs::Cases(_) => vec![failures[0].case.setup.size],
+        };
+        let settings = Settings { cases: Some(1), ..settings.clone() };
+        engine::run(&mut Input { subject, failures, program, sizes }, subject, &settings)
+    }
 }
 
 struct Input<'a> {
     subject: &'a Subject,
     failures: &'a [Failure],
+    program: Option<&'a Program>,
     sizes: Vec<Size>,
 }
 
@@ -108,10 +151,11 @@ impl Job for Input<'_> {
     fn run(&self, piece: &mut Piece, (): &mut ()) -> Result<()> {
         while piece.next().is_some() {
             let ruling = Ruling::Fail(self.failures.into());
-            piece.record(match self.failures[0].case.is_black_box() {
+            let ruling = match self.failures[0].case.is_black_box() {
                 true => ruling,
                 false => plainest_divergence(&mut Lockstep::new(self.subject), ruling)?,
-            });
+            };
+            piece.record_played(ruling, self.program.cloned());
         }
         Ok(())
     }

@@ -25,6 +25,7 @@ const OVERLOAD: f64 = 2.5;
 #[derive(Clone, Copy)]
 pub(super) struct Task {
     pub setup: Setup,
+    pub keys: u64,
     /// Only the first of a row's filters is weighed, overloaded and drained.
     pub is_first: bool,
     /// Its sample goes on until it decides. That would bias a mean of several.
@@ -87,7 +88,7 @@ pub(super) fn measure(
 impl Measured {
     fn gather(&mut self, task: Task, hello: &Hello, judge: &mut Counted) -> Play {
         let first = u64::from(task.setup.seed.unwrap_or(0)) % SEEDS * KEYS_OF_A_SEED;
-        let count = task.setup.size.capacity() as u64;
+        let (count, capacity) = (task.keys, task.setup.size.capacity() as u64);
         judge.open(task.setup)?;
         let verb = if hello.has(Verb::Build) { Verb::Build } else { Verb::Add };
         self.add = judge.add(Bulk { verb, first, count })?;
@@ -97,8 +98,9 @@ impl Measured {
         if held == 0 {
             return Ok(());
         } else if task.is_first {
-            self.bits =
-                bytes(hello, judge)?.map(|(bytes, from)| (bytes as f64 * 8.0 / held as f64, from));
+            self.bits = bytes(hello, judge)?.map(|(bytes, from)| {
+                (bytes as f64 * 8.0 / if held < count { held } else { capacity } as f64, from)
+            });
         }
         (self.lost_keys, self.hit) = judge.sweep(judge.held.clone())?;
         self.sample(task, judge, first + KEYS_OF_A_SEED / 2)?;
@@ -106,7 +108,7 @@ impl Measured {
             return Ok(());
         }
         // A filter without removal seldom refuses, and a large one would take long to show that it does not.
-        if held == count && !hello.grows && (count <= SMALL || hello.has(Verb::Remove)) {
+        if held == capacity && !hello.grows && (count <= SMALL || hello.has(Verb::Remove)) {
             let more = Bulk {
                 verb,
                 first: judge.held.end,
@@ -148,7 +150,7 @@ impl Measured {
 }
 
 /// How much the filter takes, and how that is known.
-fn bytes(hello: &Hello, judge: &mut Counted) -> Play<Option<(u64, &'static str)>> {
+pub(super) fn bytes(hello: &Hello, judge: &mut Counted) -> Play<Option<(u64, &'static str)>> {
     let [bytes, save] = [Verb::Bytes, Verb::Save].map(|verb| Op::new(verb, &[]));
     Ok(if hello.has(Verb::Bytes) {
         Some((judge.guarded(bytes.clone(), |driver| driver.read(&[bytes]))?[0][0] as u64, "bytes"))

@@ -2,6 +2,7 @@
 
 mod filter;
 mod row;
+mod worst_sizes;
 
 use crate::engine::{self, Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::{Error, Result};
@@ -30,14 +31,32 @@ pub(crate) fn measure(
     let mut grid = Grid {
         subject,
         settings: &settings,
-        sizes,
+        sizes: sizes.into_iter().map(Planned::full).collect(),
+        rates_to_weigh_at: capacities.is_empty().then_some(if rates.is_empty() {
+            &RATES
+        } else {
+            rates
+        }),
         size_is_named: !capacities.is_empty(),
         rows: Vec::new(),
     };
     engine::run(&mut grid, subject, &settings)
 }
 
-/// The cheapest first, so that a run that is cut short has decided the most.
+/// A row that is to be measured.
+#[derive(Clone, Copy)]
+struct Planned {
+    size: Size,
+    /// How many keys go in. It is under the capacity only where the table was seen to be far too small.
+    keys: u64,
+}
+
+impl Planned {
+    fn full(size: Size) -> Planned {
+        Planned { size, keys: size.capacity() as u64 }
+    }
+}
+
 fn sizes(hello: &Hello, capacities: &[usize], rates: &[f64]) -> Result<Vec<Size>> {
     let rates = match (hello.sizing, rates) {
         (Sizing::Capacity, []) => &RATES[..1],
@@ -64,23 +83,35 @@ fn sizes(hello: &Hello, capacities: &[usize], rates: &[f64]) -> Result<Vec<Size>
             sizes.push(size.checked_for_bulk().map_err(Error::Usage)?);
         }
     }
-    sizes.sort_by_key(|&size| lookups(size) + 2 * size.capacity() as u64);
     Ok(sizes)
 }
 
 struct Grid<'a> {
     subject: &'a Subject,
     settings: &'a Settings,
-    sizes: Vec<Size>,
+    sizes: Vec<Planned>,
+    /// It is `Some` until the library's worst sizes have been added to those.
+    rates_to_weigh_at: Option<&'a [f64]>,
     size_is_named: bool,
+    rows: Vec<Row>,
+}
+
+#[derive(Default)]
+struct Learnt {
+    worst_sizes: Vec<Planned>,
     rows: Vec<Row>,
 }
 
 impl Job for Grid<'_> {
     const COMMAND: &'static str = "measure";
-    type Learnt = Vec<Row>;
+    type Learnt = Learnt;
 
     fn next_wave(&mut self, done: u64) -> Option<Wave> {
+        if self.rates_to_weigh_at.is_some() {
+            return Some(Wave { cases: 1, piece: 1, scope: Scope::Preparation });
+        }
+        // The cheapest come first, so that a run that is cut short has decided the most.
+        self.sizes.sort_by_key(|row| lookups(row.size) + 2 * row.keys);
         (done == 0).then_some(Wave {
             cases: self.sizes.len() as u64,
             piece: 1,
@@ -88,16 +119,25 @@ impl Job for Grid<'_> {
         })
     }
 
-    fn run(&self, piece: &mut Piece, rows: &mut Vec<Row>) -> Result<()> {
+    fn run(&self, piece: &mut Piece, learnt: &mut Learnt) -> Result<()> {
+        let Grid { subject, settings, size_is_named, .. } = *self;
+        if let Some(rates) = self.rates_to_weigh_at {
+            learnt.worst_sizes = worst_sizes::worst_sizes(subject, rates, piece.deadline)?;
+            return Ok(());
+        }
         while let Some(number) = piece.next() {
-            let Grid { subject, settings, size_is_named, .. } = *self;
-            let size = self.sizes[number as usize];
-            rows.push(Measurement { subject, settings, size, size_is_named }.row(piece)?);
+            let Planned { size, keys } = self.sizes[number as usize];
+            learnt
+                .rows
+                .push(Measurement { subject, settings, size, keys, size_is_named }.row(piece)?);
         }
         Ok(())
     }
 
-    fn learn(&mut self, rows: Vec<Row>) {
+    fn learn(&mut self, Learnt { mut worst_sizes, rows }: Learnt) {
+        worst_sizes.retain(|worst| self.sizes.iter().all(|row| row.size != worst.size));
+        self.sizes.extend(worst_sizes);
+        self.rates_to_weigh_at = None;
         self.rows.extend(rows);
     }
 
@@ -105,7 +145,7 @@ impl Job for Grid<'_> {
         let due =
             self.sizes.iter().zip(0..).filter(|(_, number)| self.settings.shard.takes(*number));
         let is_missing = |size: &Size| self.rows.iter().all(|row| row.setup.size != *size);
-        let unreached: Vec<_> = due.map(|(size, _)| *size).filter(is_missing).collect();
+        let unreached: Vec<_> = due.map(|(row, _)| row.size).filter(is_missing).collect();
         report.rows = std::mem::take(&mut self.rows);
         report
             .rows

@@ -38,6 +38,8 @@ pub(super) struct Measurement<'a> {
     pub subject: &'a Subject,
     pub settings: &'a Settings,
     pub size: Size,
+    /// How many go in.
+    pub keys: u64,
     /// The user has named the size, so a refusal is judged even in a small filter.
     pub size_is_named: bool,
 }
@@ -48,7 +50,7 @@ impl Measurement<'_> {
         let (size, is_static) = (self.size, self.subject.hello.has(Verb::Build));
         let affordable =
             lookups(size).max(if is_static { AFFORDABLE_LISTED_KEYS } else { AFFORDABLE_KEYS });
-        let filters = (affordable / size.capacity() as u64).clamp(1, MOST_FILTERS);
+        let filters = (affordable / self.keys).clamp(1, MOST_FILTERS);
         let mut all = Vec::new();
         for multiple in ATTEMPTS {
             all = self.filters(0..filters, filters, lookups(size) * multiple, piece)?;
@@ -59,6 +61,9 @@ impl Measurement<'_> {
             }
         }
         let mut row = pooled(&all);
+        if row.standing == Standing::Kept && self.keys < size.capacity() as u64 {
+            row.standing = Standing::NotEstablished;
+        }
         let (suspects, mut failures): (Vec<_>, Vec<_>) = all
             .into_iter()
             .flat_map(|one| one.failures)
@@ -115,6 +120,7 @@ impl Measurement<'_> {
                 .wrapping_add(place);
             let task = Task {
                 setup: Setup::black_box(size, seed as u32).under(laws),
+                keys: self.keys,
                 is_first: place == 0,
                 is_alone: filters == 1,
                 lookups: lookups.div_ceil(filters),

@@ -2,7 +2,7 @@
 
 use super::{Breach, Event};
 use crate::judge::{Change, Class, Detail, Evidence};
-use crate::spec::{Hello, Key, Op, OracleRules, Outcome, Setup, Step, Verb};
+use crate::spec::{Effect, Hello, Key, Op, OracleRules, Outcome, Setup, Step, Verb};
 use crate::subject::as_counters;
 use bloomcheck_oracle::{Oracle, contract};
 use std::collections::{BTreeMap, VecDeque};
@@ -156,7 +156,8 @@ impl Counters {
         let probes = probes
             .filter(|all| all.iter().all(|probes| can_follow(probes, &oracle, self.rules)))?;
         let own = if event.op.key().is_some() { probes[0].clone() } else { Vec::new() };
-        let whole_before = own.is_empty().then(|| oracle.counters().to_vec());
+        let changes_any = own.is_empty() && event.op.verb().row().effect != Effect::Reads;
+        let whole_before = changes_any.then(|| oracle.counters().to_vec());
         let mut before: Vec<_> = own.iter().map(|&at| (at, oracle.counters()[at])).collect();
         apply(event, &probes, other, &mut oracle, self.rules)?;
         let changed = whole_before.into_iter().flatten().enumerate();

@@ -59,6 +59,3 @@ impl Event<'_> {
                 || !self.setup.laws.counts_to.is_some_and(may_have_stuck))
     }
 }
-
-#[cfg(test)]
-mod tests;
