@@ -33,6 +33,17 @@ class Subject:
         self.inner.update(other.inner)
         return True
 
+    def intersect(self, other: "Subject") -> bool:
+        self.inner &= other.inner
+        return True
+
+    def copy(self, other: "Subject") -> None:
+        self.inner = other.inner.copy()
+
+    def add_many(self, keys: list[str]) -> bool:
+        self.inner.update(keys)
+        return True
+
     def save(self) -> bytes:
         return self.inner.save_bytes()
 

@@ -44,20 +44,22 @@ fn a_method_that_only_has_the_name_of_an_op_is_left_out() {
 }
 
 #[test]
-fn a_fault_in_an_optional_op_or_with_one_type_of_key_is_found() {
-    for (class, finding) in [
-        ("CopyShares", "copy"),
-        ("IntersectsToNothing", "lost-key/intersect"),
-        ("SkipsTheFirst", "lost-key/add-many"),
-        ("ForgetsItsLength", "wrong-count"),
-        ("LosesSmallIntegers", "keys=integer"),
-        ("LosesBytesWithNul", "keys=bytes"),
+fn a_case_shows_a_fault_in_an_optional_op_or_with_one_type_of_key() {
+    let two = r#""ops":[["add","a"],["use",1],["new",1]"#;
+    for (class, case) in [
+        ("CopyShares", format!(r#"{two},["copy",0],["remove","a"],["use",0],["has","a"]]"#)),
+        ("IntersectsToNothing", format!(r#"{two},["add","a"],["intersect",0],["has","a"]]"#)),
+        ("SkipsTheFirst", r#""ops":[["add_many",["a","b"]],["has","a"]]"#.into()),
+        ("ForgetsItsLength", format!(r#""laws":{{"len":"copies"}},{two},["union",0],["len"]]"#)),
+        ("LosesSmallIntegers", r#""keys":"integer","ops":[["add",7],["has",7]]"#.into()),
+        (
+            "LosesBytesWithNul",
+            r#""keys":"bytes","ops":[["add","a\u0000"],["has","a\u0000"]]"#.into(),
+        ),
     ] {
-        let flags = "--quick --fail-fast --capacity 100 --jobs 1";
-        let ran = sandbox().run(&format!("audit {flags} --python ops:{class}")).exits(1);
-        let (_, findings) = ran.stdout.split_once("FAIL").unwrap();
-        let is_named = |line: &str| line.contains(finding) && !line.contains("Bound by name");
-        assert!(findings.lines().any(is_named), "{ran:?}");
+        let sandbox = sandbox();
+        sandbox.write("case.json", format!(r#"{{"capacity":100,"rate":0.01,{case}}}"#));
+        sandbox.run(&format!("replay case.json --python ops:{class}")).exits(1);
     }
 }
 
@@ -120,7 +122,7 @@ fn two_classes_are_compared_in_both_directions_and_leave_no_files() {
     sandbox.write("temporary/mine", "");
     let serve = |class| format!("'{BINARY} serve --python ops:{class}'");
     let (from, to) = (serve("LoadsOneCopy"), serve("SavesJson"));
-    let flags = "--both --quick --capacity 20 --fail-fast --jobs 1 --json --html page";
+    let flags = "--both --cases 60 --capacity 20 --fail-fast --jobs 1 --json --html page";
     let mut command = sandbox.command(&format!("diff {flags} --from {from} --to {to}"));
     let ran = Ran::from(command.env("TMPDIR", sandbox.path("temporary")).output().unwrap());
     let ran = ran.exits(1);

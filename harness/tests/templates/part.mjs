@@ -42,4 +42,8 @@ class Filter {
   reload() { this.add("reloaded"); }
   save() { return Buffer.from([...this.keys, ""].join("\xff"), "latin1"); }
   merge(other) { return this.append(other.keys); }
+  intersect(other) { return Boolean((this.keys = this.keys.filter((key) => other.keys.includes(key)))); }
+  copy(other) { this.keys = [...other.keys]; }
+  count(key) { return this.keys.filter((held) => held === raw(key)).length; }
+  addMany(keys) { return this.build(keys); }
 }

@@ -21,7 +21,7 @@ class Filter:
         return fits
 
     def add(self, key):
-        return self.build([key])
+        return self.build([key.decode() if isinstance(key, bytes) else key])
 
     def remove(self, key):
         with self.lock:
@@ -36,7 +36,7 @@ class Filter:
         return [len(key.encode()) for key in self.keys]
 
     def positions(self, key):
-        return key.encode()
+        return key if isinstance(key, bytes) else key.encode()
 
     def len(self):
         return len(self.keys)
@@ -63,3 +63,16 @@ class Filter:
 
     def merge(self, other):
         return self.build(other.keys)
+
+    def intersect(self, other):
+        self.keys = [key for key in self.keys if key in other.keys]
+        return True
+
+    def copy(self, other):
+        self.keys = other.keys.copy()
+
+    def count(self, key):
+        return self.keys.count(key)
+
+    def add_many(self, keys):
+        return self.build(keys)

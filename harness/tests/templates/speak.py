@@ -32,6 +32,7 @@ HERE = Path(__file__).resolve().parent
 MARKED = re.compile(r"(?<=Change from here).*?\n(?=[#/ -]+to here)", re.DOTALL)
 FAMILIES = ["deletable", "insert-only", "static"]
 OPTIONAL = "bulk bytes clear compact counters len merge parallel positions reload save"
+SEVERAL = "add_many copy count intersect union use"
 AWKWARD = ["", "\0", 'q"\\/\b\f\n\r\t', "é€😀\u2028", "[{,:}]"]
 STRICT = "-Wall -Wextra -Werror -pthread -o adapter"
 CHECKED = f"{STRICT} -fsanitize=address,undefined -fno-sanitize-recover=all"
@@ -47,6 +48,8 @@ class Template:
     # C has no exceptions, and takes its family when it is compiled.
     is_c: bool = False
     has_threads: bool = True
+    # It has the ops on several filters, in place of `merge`.
+    has_several: bool = False
 
 
 TEMPLATES = [
@@ -55,8 +58,8 @@ TEMPLATES = [
     Template("cpp", "adapter.cpp", f"g++ -std=c++17 -pedantic {STRICT} adapter.cpp"),
     Template("go", "adapter.go", "go vet && go build -o adapter"),
     Template("java", "Adapter.java", "javac -Xlint:all -Werror Adapter.java", "java Adapter"),
-    Template("python", "adapter.py", "true", "python3 adapter.py"),
-    Template("node", "adapter.mjs", "true", "node adapter.mjs", has_threads=False),
+    Template("python", "adapter.py", "true", "python3 adapter.py", has_several=True),
+    Template("node", "adapter.mjs", "true", "node adapter.mjs", has_threads=False, has_several=True),
 ]
 
 
@@ -122,19 +125,43 @@ def in_every_family(template: Template) -> Iterator[Exchange]:
         yield ["parallel", [[["has", "throw"], ["has", "x"]]]], [[Fault(), False]]
 
 
-def with_add() -> Iterator[Exchange]:
-    yield new(len(AWKWARD)), "ok"
-    for key in AWKWARD:
-        yield ["has", key], False
-        yield ["add", key], "added"
-        yield ["has", key], True
-    yield ["add", "one too many"], "refused"
+def with_several() -> Iterator[Exchange]:
+    yield new(4), "ok"
+    yield ["add_many", ["a", "b"]], "ok"
+    yield ["add_many", ["c", "d", "e"]], "refused"
+    yield ["use", 255], "ok"
+    yield new(4), "ok"
+    yield ["copy", 0], "ok"
+    yield ["union", 255], "ok"
+    yield ["union", 0], "refused"
+    yield ["count", "a"], 2
+    yield ["use", 1], "ok"
+    yield ["new", {"capacity": 4, "rate": 0.1, "seed": 0, "keys": "bytes"}], "ok"
+    yield ["add", b"b".hex()], "added"
+    yield ["positions", "00fe"], [0, 254]
+    yield ["use", 0], "ok"
+    yield ["save"], saved("a", "b")
+    yield ["intersect", 1], "ok"
+    yield ["save"], saved("b")
+
+
+def with_merge() -> Iterator[Exchange]:
     yield new(3), "ok"
     yield ["merge", ["a", "b", "c", "d"]], "refused"
     yield ["merge", ["a", "b"]], "ok"
     yield ["merge", []], "ok"
     yield ["merge", ["c", "d"]], "refused"
     yield ["save"], saved("a", "b")
+
+
+def with_add(template: Template) -> Iterator[Exchange]:
+    yield new(len(AWKWARD)), "ok"
+    for key in AWKWARD:
+        yield ["has", key], False
+        yield ["add", key], "added"
+        yield ["has", key], True
+    yield ["add", "one too many"], "refused"
+    yield from with_several() if template.has_several else with_merge()
     yield new(1500), "ok"
     first = 2**53 - 4000
     yield ["bulk", "add", first, 1], Timed(1)
@@ -187,10 +214,12 @@ def shell(command: str, folder: str, family: str, text: str = "") -> str:
 
 
 def speak(template: Template, folder: str, family: str) -> int:
-    own = {"deletable": [*with_add(), *with_remove()], "insert-only": with_add()}
+    own = {"deletable": [*with_add(template), *with_remove()], "insert-only": with_add(template)}
     script = [*in_every_family(template), *own.get(family, with_build())]
     script = [(op, wanted) for op, wanted in script if template.has_threads or op[0] != "parallel"]
     optional = [op for op in OPTIONAL.split() if template.has_threads or op != "parallel"]
+    if template.has_several:
+        optional = sorted({*optional, *SEVERAL.split()} - {"merge"})
     ops = [op for op, _ in script]
     # All on one line in UTF-8, then a line for each with spaces and escapes.
     lines = ['[["hello",1]]', json.dumps(ops, ensure_ascii=False, separators=(",", ":"))]

@@ -60,30 +60,30 @@ impl Op {
                 ..Row::default()
             },
             Op::Add => Row {
-                plain: "add insert put iadd",
+                plain: "add insert put __iadd__",
                 weak: "push append set store record mark update",
                 ..on_a_key()
             },
             Op::Has => Row {
-                plain: "contains has test check lookup query exists includes",
+                plain: "contains __contains__ has test check lookup query exists includes",
                 likely: "contain have exist include member membership present in",
                 weak: "seen search find get count value frequency peek match matches",
                 ..on_a_key()
             },
             Op::Remove => Row {
                 plain: "remove delete discard erase del",
-                weak: "forget evict unset pop delitem decrement",
+                weak: "forget evict unset pop __delitem__ decrement",
                 ..on_a_key()
             },
             Op::Merge => Row {
-                plain: "merge ior union or unionupdate unionwith mergewith unioninplace",
+                plain: "merge __ior__ union __or__ or unionupdate unionwith mergewith unioninplace",
                 weak: "putall addall update __iadd__ __add__",
                 arguments: &[Variable::Other],
                 ..Row::default()
             },
             Op::Intersect => Row {
-                plain: "intersect iand intersection and intersectionupdate intersectwith \
-                        intersectinplace",
+                plain: "intersect __iand__ intersection __and__ and intersectionupdate \
+                        intersectwith intersectinplace",
                 arguments: &[Variable::Other],
                 ..Row::default()
             },
@@ -96,17 +96,19 @@ impl Op {
                 needs_a_signature: true,
                 ..Row::default()
             },
-            Op::Copy => Row { plain: "copy clone", needs_a_signature: true, ..Row::default() },
+            Op::Copy => {
+                Row { plain: "copy clone __copy__", needs_a_signature: true, ..Row::default() }
+            }
             Op::Clear => Row { plain: "clear clearall", likely: "reset", ..Row::default() },
             Op::Compact => Row { plain: "compact shrinktofit", weak: "shrink", ..Row::default() },
             // The weak names may count the adds that were ever made, and not the keys that are held.
             Op::Len => Row {
-                plain: "len length size",
+                plain: "__len__ len length size",
                 ..reading("count elementsadded numitems itemcount")
             },
             Op::Count => Row {
                 arguments: &[Variable::Key],
-                ..reading("count getcount frequency copies occurrences estimate check get getitem")
+                ..reading("count getcount frequency copies estimate check get __getitem__")
             },
             Op::Bytes => reading(
                 "sizeinbytes nbytes numbytes bytecount bytelength bytesize memoryusage memorybytes",
@@ -134,13 +136,19 @@ fn words(name: &str) -> Vec<String> {
     words.map(str::to_lowercase).collect()
 }
 
+fn is_an_operator(name: &str) -> bool {
+    name.starts_with("__")
+}
+
+/// An operator stays as it is spelt, since `__add__` is no `add`.
 pub(super) fn joined(name: &str) -> String {
-    words(name).concat()
+    if is_an_operator(name) { name.into() } else { words(name).concat() }
 }
 
 /// `addEntry` and `might_contain` are `add` and `contain`.
 pub(super) fn verb(name: &str) -> String {
-    words(name).into_iter().filter(|word| place(word, FILLERS).is_none()).collect()
+    let verbs = words(name).into_iter().filter(|word| place(word, FILLERS).is_none());
+    if is_an_operator(name) { name.into() } else { verbs.collect() }
 }
 
 /// Whether the text has one of these words. One that ends in `*` may go on.
@@ -155,7 +163,7 @@ pub(super) fn mentions(text: &str, vocabulary: &str) -> bool {
 /// Its place among these names, however it is cased and its words are joined.
 pub(super) fn place(name: &str, names: &str) -> Option<usize> {
     let joined = joined(name);
-    names.split_whitespace().position(|known| known == joined || known == name)
+    names.split_whitespace().position(|known| known == joined)
 }
 
 /// Whether a Python annotation lists only plain types of key, and so rules out any other.
