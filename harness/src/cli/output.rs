@@ -36,9 +36,22 @@ pub(super) fn print_source(source: &str) -> Result<(), Error> {
     write(io::stdout(), source).map_err(|cause| Error::file("standard output", cause))
 }
 
+/// The same, for source that is written bit by bit.
+pub(super) struct Source;
+
+impl Write for Source {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        write(io::stdout(), bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// A line on standard error. If that fails, there is nowhere left to say so.
 pub(super) fn note(line: impl Display) {
-    _ = write(anstream::stderr(), &format!("{line}\n"));
+    _ = write(anstream::stderr(), format!("{line}\n"));
 }
 
 pub(super) fn complain(error: &Error) {
@@ -56,8 +69,8 @@ pub(super) fn is_complete() -> bool {
     !IS_INCOMPLETE.load(Relaxed)
 }
 
-fn write(mut stream: impl Write, text: &str) -> io::Result<()> {
-    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+fn write(mut stream: impl Write, text: impl AsRef<[u8]>) -> io::Result<()> {
+    match stream.write_all(text.as_ref()).and_then(|()| stream.flush()) {
         // A reader such as `head` has seen enough.
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written,

@@ -24,6 +24,7 @@ pub(crate) use confirmation::{MOST_FRESH_FILTERS, confirm_on_fresh_keys};
 pub(crate) use counted::{Counted, Timing};
 pub(crate) use evidence::{Change, Evidence};
 pub(crate) use expected::Expected;
+pub(crate) use laws::{Demand, Demands};
 pub(crate) use lockstep::Lockstep;
 pub(crate) use model::Model;
 pub use rate::Rate;

@@ -1,7 +1,7 @@
 //! Finds and reads files, and writes them whole or not at all.
 
 use crate::error::{Error, Result};
-use std::io::{ErrorKind, Read, Write};
+use std::io::{BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use tempfile::NamedTempFile;
@@ -79,6 +79,15 @@ impl Draft {
             file.write_all(content).map(|()| Draft(file))
         };
         write().map_err(|cause| Error::file(folder, cause))
+    }
+
+    /// Puts it in the place of a file that exists, with that file's permissions.
+    fn replace(self, file: &Path) -> Result<()> {
+        let permissions = file.metadata().map(|about| about.permissions());
+        permissions
+            .and_then(|permissions| std::fs::set_permissions(self.0.path(), permissions))
+            .map_err(|cause| Error::file(file, cause))?;
+        self.keep(file, true)
     }
 
     /// Gives it its name. Unless it may `replace` one, a file that has the name is left as it is.
@@ -167,8 +176,19 @@ pub(crate) fn start_of_file(path: &Path, bytes: u64) -> Result<Option<String>> {
 
 /// Without `force`, a file with other content is refused. A link stays, and its file is replaced.
 pub(crate) fn write_file(path: &Path, content: &[u8], force: bool) -> Result<()> {
+    write_streamed(path, force, |out| {
+        out.write_all(content).map_err(|cause| Error::file(path, cause))
+    })
+}
+
+/// The same, for content that is written bit by bit.
+pub(crate) fn write_streamed(
+    path: &Path,
+    force: bool,
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
     check_file(path)?;
-    write_all(Path::new(""), &[(path, content)], force)
+    write_one(path, force, write)
 }
 
 /// Writes named files into a folder. If one of them is refused, none is written.
@@ -183,33 +203,42 @@ pub(crate) fn write_all(
             must_hold(&path, content)?;
         }
     }
-    files().try_for_each(|(path, content)| write_one(&path, content, force))
+    files().try_for_each(|(path, content)| {
+        let failed = |cause| Error::file(&path, cause);
+        write_one(&path, force, |out| out.write_all(content).map_err(failed))
+    })
 }
 
-fn write_one(path: &Path, content: &[u8], force: bool) -> Result<()> {
-    let draft_of = |file: &Path| Draft::write(file.parent().unwrap_or(file), content);
-    match existing_file(path)? {
-        Some(file) if force => {
-            let draft = draft_of(&file)?;
-            let permissions = file.metadata().map(|about| about.permissions());
-            permissions
-                .and_then(|permissions| std::fs::set_permissions(draft.0.path(), permissions))
-                .map_err(|cause| Error::file(path, cause))?;
-            draft.keep(&file, true)
-        }
-        Some(_) => must_hold(path, content),
-        None if force => draft_of(path)?.keep(path, true),
-        None => match draft_of(path)?.keep_if_free(path)? {
-            // Another process has written it meanwhile.
-            Some(_) => must_hold(path, content),
+fn write_one(
+    path: &Path,
+    force: bool,
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let (existing, failed) = (existing_file(path)?, |cause| Error::file(path, cause));
+    let file = existing.as_deref().unwrap_or(path);
+    let draft = Draft::write(file.parent().unwrap_or(file), &[])?;
+    {
+        let mut out = BufWriter::new(draft.0.as_file());
+        write(&mut out)?;
+        out.flush().map_err(failed)?;
+    }
+    match existing {
+        Some(file) if force => draft.replace(&file),
+        None if force => draft.keep(path, true),
+        // The name may be taken by now, even if it was free.
+        _ => match draft.keep_if_free(path)? {
+            Some(draft) => must_hold(path, draft.0.reopen().map_err(failed)?),
             None => Ok(()),
         },
     }
 }
 
-fn must_hold(path: &Path, content: &[u8]) -> Result<()> {
-    let is_as_long = path.metadata().is_ok_and(|about| about.len() == content.len() as u64);
-    match is_as_long && std::fs::read(path).is_ok_and(|there| there == content) {
+fn must_hold(path: &Path, content: impl Read) -> Result<()> {
+    let holds = |file| {
+        let there = BufReader::new(file).bytes().map(Result::ok);
+        there.eq(BufReader::new(content).bytes().map(Result::ok))
+    };
+    match std::fs::File::open(path).is_ok_and(holds) {
         true => Ok(()),
         false => Err(Error::file(path, "it exists with other content; --force overwrites it")),
     }

@@ -1,7 +1,7 @@
 //! Many case files, read at once.
 
 use super::{CaseFile, case_files};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::judge::Evidence;
 use crate::spec::Key;
 use std::collections::BTreeSet;
@@ -14,6 +14,10 @@ pub(crate) struct Stored {
 }
 
 impl Stored {
+    pub fn read(path: PathBuf) -> Result<Stored> {
+        CaseFile::read_verified(&path).map(|file| Stored { path, file })
+    }
+
     /// The file's name without its extension.
     pub fn name(&self) -> String {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into()
@@ -37,14 +41,19 @@ impl Stored {
 /// The cases in these files and folders, and what is wrong with each file that is not one.
 pub(crate) fn read_all(paths: &[PathBuf]) -> (Vec<Stored>, Vec<Error>) {
     let (mut cases, mut errors) = (Vec::new(), Vec::new());
-    // A file that is named twice, or through a link, must not pass for a spare copy of itself.
-    let mut seen = BTreeSet::new();
-    let is_new = |path: &PathBuf| path.canonicalize().map_or(true, |real| seen.insert(real));
-    for path in case_files(paths).filter(is_new) {
-        match CaseFile::read_verified(&path) {
-            Ok(file) => cases.push(Stored { path, file }),
+    for read in read_each(paths) {
+        match read {
+            Ok(stored) => cases.push(stored),
             Err(error) => errors.push(error),
         }
     }
     (cases, errors)
+}
+
+/// The same, one file at a time.
+pub(crate) fn read_each(paths: &[PathBuf]) -> impl Iterator<Item = Result<Stored>> {
+    // A file that is named twice, or through a link, must not pass for a spare copy of itself.
+    let mut seen = BTreeSet::new();
+    let is_new = move |path: &PathBuf| path.canonicalize().map_or(true, |real| seen.insert(real));
+    case_files(paths).filter(is_new).map(Stored::read)
 }

@@ -1,6 +1,6 @@
 //! Exported tests are built and run, on small filters whose fault `FAULT` switches on.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Ran, Sandbox};
 use serde_json::json;
 use std::process::Command;
 
@@ -80,6 +80,31 @@ fn black_box_tests_fail_on_each_fault_and_on_no_other(language: &str) {
     }
 }
 
+fn tests_of_each_law_and_op_fail_on_its_fault_only(language: &str) {
+    let sandbox = Sandbox::new();
+    let tests = Exported::new(&sandbox, language, "bag", &format!("'{FIXTURES}/laws'"));
+    assert_eq!(tests.failure("none"), None);
+    for (fault, complaint) in [
+        ("len", "len says 5, and must be from 4 to 4"),
+        ("count", "count says 1, and must be from 2 to"),
+        ("absent", "says absent"),
+        ("ghost", "was absent, and is now present"),
+        ("residue", "absent in a new filter with the same keys"),
+        ("counters", "counter 0 is not the oracle's"),
+        ("union", "is lost"),
+        ("intersect", "is lost"),
+        ("copy", "is lost"),
+        ("add_many", "is lost"),
+        ("binary", "is lost"),
+        ("damage", ""),
+    ] {
+        let said = tests.failure(fault).expect(fault);
+        assert!(said.contains(complaint), "{fault}: {said}");
+    }
+    let placeholder = Exported::new(&sandbox, language, "", &format!("'{FIXTURES}/laws'"));
+    assert!(placeholder.failure("none").is_some());
+}
+
 fn oracle_tests_fail_on_the_fault_only(language: &str) {
     let sandbox = Sandbox::new();
     sandbox.run("check --impl non-sticky-saturation --fail-fast --out cases").exits(1);
@@ -100,6 +125,22 @@ fn rust_tests_of_a_black_box_work() {
 }
 
 #[test]
+fn rust_tests_of_the_laws_work() {
+    tests_of_each_law_and_op_fail_on_its_fault_only("rust");
+}
+
+#[test]
+fn rust_tests_of_threads_build_with_keys_of_either_type() {
+    let sandbox = Sandbox::new();
+    for key in [json!("longer"), json!({"hex": "ff00"})] {
+        let ops = json!([["parallel", [[["add", "a"], ["remove", "a"]], [["has", key]]]]]);
+        sandbox.write("race.json", json!({"capacity": 4, "ops": ops}).to_string());
+        let failure = Exported::new(&sandbox, "rust", "", "race.json").failure("none");
+        assert!(failure.unwrap().contains("not yet implemented"));
+    }
+}
+
+#[test]
 fn rust_tests_of_the_contract_work() {
     oracle_tests_fail_on_the_fault_only("rust");
 }
@@ -109,8 +150,38 @@ fn rust_tests_of_the_contract_work() {
 fn python_and_javascript_tests_work() {
     for language in ["python", "javascript"] {
         black_box_tests_fail_on_each_fault_and_on_no_other(language);
+        tests_of_each_law_and_op_fail_on_its_fault_only(language);
         oracle_tests_fail_on_the_fault_only(language);
     }
+}
+
+#[test]
+fn a_rust_test_is_ignored_in_a_build_without_the_check_that_it_needs() {
+    let sandbox = Sandbox::new();
+    for needs in ["sanitizer", "debug-assertions"] {
+        let case = json!({"capacity": 4, "needs": needs, "ops": [["add", "a"]]});
+        sandbox.write(&format!("cases/{needs}.json"), case.to_string());
+    }
+    sandbox.run("corpus export cases --out tests.rs").exits(0);
+    let run = |flags: [&str; 2]| {
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--edition=2021", "--test", "--check-cfg=cfg(test)", "-Dwarnings", "tests.rs"]);
+        Ran::from(rustc.args(flags).current_dir(sandbox.path("")).output().unwrap()).exits(0);
+        Ran::from(Command::new(sandbox.path("tests")).output().unwrap())
+    };
+    let lacking = run(["-Cdebug-assertions=no", "--cfg=test"]).exits(0);
+    lacking.prints("ignored, needs debug assertions").prints("ignored, needs the address sanitizer");
+    // The placeholder's `todo!()` fails each test that runs.
+    run(["-Cdebug-assertions=yes", "--cfg=sanitized"]).prints("2 failed; 0 ignored");
+}
+
+#[test]
+fn cases_with_the_oracles_answers_share_a_file_with_a_black_boxs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.json", r#"{"m": 9, "k": 1, "policy": {"bits": 8}, "ops": [["has", 1]]}"#);
+    sandbox.write("in/b.json", r#"{"m": 9, "k": 1, "seed": 5, "ops": [["add", 1], ["restart"]]}"#);
+    let ran = sandbox.run("corpus export in --to python").exits(0);
+    ran.prints("Subject(9, 1, 0)\n    assert not f.has(\"1\")").prints("f.save()");
 }
 
 #[test]

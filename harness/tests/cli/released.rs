@@ -219,7 +219,9 @@ fn each_finding_that_a_plain_test_can_run_is_exported() {
             let exported = sandbox.run(&format!("corpus export {path} --to python"));
             let needs_more =
                 |op: &Value| ["restart", "transfer", "bulk"].iter().any(|v| op[0] == *v);
-            match ops_of(&file).iter().any(needs_more) {
+            let is_from_diff =
+                file["seen"]["kind"] == "divergence" && file["seen"].get("evidence").is_none();
+            match is_from_diff || ops_of(&file).iter().any(needs_more) {
                 true => exported.exits(2).complains("use replay"),
                 false => exported.exits(0).prints("def test"),
             };

@@ -6,17 +6,17 @@ use crate::cli::output;
 use crate::error::{Error, Result};
 use crate::generate::Program;
 use crate::generate::contract::Layout;
-use crate::render::export::{self, Language, Options};
+use crate::render::export::{self, Glue, Language, Options, Suite};
 use crate::store::{
-    CaseFile, Stored, check_file, check_folder, is_json, is_stream, read_all, read_text, write_all,
-    write_file,
+    CaseFile, Stored, check_file, check_folder, is_json, is_stream, read_all, read_each, read_text, write_all,
+    write_streamed,
 };
 use crate::subject::Limits;
 use crate::text::counted;
 use bloomcheck_oracle::Policy;
 use clap::value_parser;
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -28,6 +28,7 @@ use xxhash_rust::xxh3::xxh3_64;
 Examples:
   bloomcheck corpus export corpus/contract --to rust --out tests/contract.rs
   bloomcheck corpus export finding.json --to python --binding glue.py
+  bloomcheck corpus export cases --python my_filter:Filter --out test_cases.py
   bloomcheck corpus export finding.json --python probables:CuckooFilter
   bloomcheck corpus export corpus/contract --to seeds --out fuzz/corpus/differential"
 )]
@@ -48,7 +49,7 @@ pub(in crate::cli) struct Export {
     tests: TestArgs,
     #[command(flatten, next_help_heading = "The fuzz target, with --to seeds")]
     target: TargetArgs,
-    #[command(flatten, next_help_heading = "A bug report, as plain calls on a class")]
+    #[command(flatten, next_help_heading = "Tests of a class, with no glue to write")]
     class: ClassArgs,
 }
 
@@ -91,20 +92,16 @@ enum Form {
 impl Export {
     pub(super) fn run(self) -> Result<LeftOut> {
         self.check()?;
-        let (cases, mut left_out) = read_all(&self.paths);
-        if cases.is_empty() {
-            return no_cases(left_out);
-        }
-        if self.class.named().is_some() {
-            return self.write_bug_report(&cases).map(|()| left_out);
-        }
-        left_out.extend(match self.to {
-            Form::Rust => self.write_tests(&cases, Language::Rust),
-            Form::Python => self.write_tests(&cases, Language::Python),
-            Form::Javascript => self.write_tests(&cases, Language::JavaScript),
-            Form::Seeds => self.write_seeds(&cases),
-        }?);
-        Ok(left_out)
+        let language = match self.to {
+            _ if self.class.named().is_some() => return self.write_for_a_class(),
+            Form::Seeds => return self.write_seeds(),
+            Form::Rust => Language::Rust,
+            Form::Python => Language::Python,
+            Form::Javascript => Language::JavaScript,
+        };
+        let given = self.tests.binding.as_deref().map(read_text).transpose()?;
+        let glue = given.map_or(Glue::Placeholder, Glue::Given);
+        self.write_tests(read_each(&self.paths), language, glue)
     }
 
     /// Refuses the flags of another form, and an output that cannot be written.
@@ -130,12 +127,16 @@ impl Export {
         }
     }
 
-    fn write_seeds(&self, cases: &[Stored]) -> Result<LeftOut> {
+    fn write_seeds(&self) -> Result<LeftOut> {
+        let (cases, mut left_out) = read_all(&self.paths);
+        if cases.is_empty() {
+            return no_cases(left_out);
+        }
         let folder = self.out.as_ref().expect("it has been checked");
         // A seed spells its counts out, so it means the same under any fixed policy.
         let layout = self.target.layout(Policy::CONTRACT)?;
-        let (mut seeds, mut left_out) = (BTreeMap::new(), LeftOut::new());
-        for Stored { path, file } in cases {
+        let mut seeds = BTreeMap::new();
+        for Stored { path, file } in &cases {
             match self.seed(file, layout) {
                 Ok(bytes) => _ = seeds.insert(format!("seed-{:016x}", xxh3_64(&bytes)), bytes),
                 Err(cause) => left_out.push(Error::file(path, cause)),
@@ -159,42 +160,59 @@ impl Export {
         }
     }
 
-    fn write_tests(&self, cases: &[Stored], language: Language) -> Result<LeftOut> {
-        let cap = self.tests.max_memory.or(cases.iter().filter_map(export::memory_cap).min());
-        let options = Options {
+    fn write_tests(
+        &self,
+        cases: impl Iterator<Item = Result<Stored>>,
+        language: Language,
+        glue: Glue,
+    ) -> Result<LeftOut> {
+        let mut suite = Suite::new(Options {
             language,
-            binding: self.tests.binding.as_deref().map(read_text).transpose()?,
+            glue,
             program: self.tests.program,
             counters: !self.tests.no_counters,
             seconds: self.tests.timeout.unwrap_or(Limits::DEFAULT.time.as_secs()),
-            memory_mib: cap.unwrap_or(Limits::DEFAULT.memory_mib),
-        };
-        let (source, left_out) = export::source(cases, &options);
-        source.map_or(Ok(()), |source| self.write(source))?;
-        Ok(left_out)
+            memory_mib: self.tests.max_memory,
+        });
+        let left_out = Vec::from_iter(cases.filter_map(|case| case.and_then(|case| suite.add(case)).err()));
+        if suite.is_empty() {
+            return if left_out.is_empty() { no_cases(left_out) } else { Ok(left_out) };
+        }
+        self.write(|out, name| suite.write(out, name)).map(|()| left_out)
     }
 
-    fn write_bug_report(&self, cases: &[Stored]) -> Result<()> {
-        let [Stored { path, file }] = cases else {
-            return Err(Error::Usage(format!(
-                "a bug report is of one finding, not {}",
-                cases.len()
-            )));
-        };
+    /// One finding becomes a few plain calls, if those can show it. Anything else becomes tests.
+    fn write_for_a_class(&self) -> Result<LeftOut> {
+        let mut cases = read_each(&self.paths);
+        let first = Vec::from_iter(cases.by_ref().take(2));
+        if !first.iter().any(Result::is_ok) && first.len() < 2 {
+            return no_cases(first.into_iter().filter_map(Result::err).collect());
+        }
         let bound = self.class.bind(Limits::DEFAULT, None)?.expect("a class is named");
-        self.write(export::bug_report(file, &bound).map_err(|cause| Error::file(path, cause))?)
+        if let [Ok(Stored { path, file })] = &first[..]
+            && let Some(calls) = export::bug_report(file, &bound)
+        {
+            let calls = calls.map_err(|cause| Error::file(path, cause))?;
+            self.write(|out, name| {
+                let written = out.write_all(calls.as_bytes()).and_then(|()| out.flush());
+                written.map_err(|cause| Error::file(name, cause))
+            })?;
+            return Ok(LeftOut::new());
+        }
+        let (language, glue) = export::glue_for(bound)?;
+        self.write_tests(first.into_iter().chain(cases), language, glue)
     }
 
-    fn write(&self, source: String) -> Result<()> {
+    /// `fill` is given the output, and what to call it in an error.
+    fn write(&self, fill: impl FnOnce(&mut dyn Write, &Path) -> Result<()>) -> Result<()> {
         let is_stdout = |path: &&Path| ["-", "/dev/stdout"].map(Path::new).contains(path);
         match self.out.as_deref().filter(|path| !is_stdout(path)) {
-            None => output::print_source(&source),
+            None => fill(&mut BufWriter::new(output::Source), Path::new("standard output")),
             Some(path) if is_stream(path) => {
                 let stream = std::fs::File::options().append(true).open(path);
-                let written = stream.and_then(|mut stream| stream.write_all(source.as_bytes()));
-                written.map_err(|cause| Error::file(path, cause))
+                fill(&mut BufWriter::new(stream.map_err(|cause| Error::file(path, cause))?), path)
             }
-            Some(path) => write_file(path, source.as_bytes(), self.force),
+            Some(path) => write_streamed(path, self.force, |out| fill(out, path)),
         }
     }
 }

@@ -263,7 +263,8 @@ fn passed(subject: &Subject, file: &CaseFile) -> Status {
 }
 
 /// A filter in this process cannot be restarted, so it is saved and loaded where it is. A finding
-/// that needs the second process stays as it is, and is skipped.
+/// that needs the second process stays as it is, and is skipped. A damaged file could end this
+/// process, so a case that passed stops before it.
 fn in_one_process(subject: &Subject, CaseFile { case, seen, .. }: &CaseFile) -> Case {
     let needs_two = seen.as_ref().is_some_and(|seen| seen.cause == Some(Cause::Restart));
     let step = |step: &Step| match step.op.verb() {
@@ -272,7 +273,9 @@ fn in_one_process(subject: &Subject, CaseFile { case, seen, .. }: &CaseFile) -> 
         }
         _ => step.clone(),
     };
-    Case { setup: case.setup, steps: case.steps.iter().map(step).collect() }
+    let is_safe =
+        |step: &&Step| step.op.verb() != Verb::Damage || subject.hello.restarts || seen.is_some();
+    Case { setup: case.setup, steps: case.steps.iter().take_while(is_safe).map(step).collect() }
 }
 
 /// The finding for a failure of the case in this file.

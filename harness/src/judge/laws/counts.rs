@@ -18,28 +18,32 @@ const MOST_KEYS_WITHOUT_A_RATE: usize = 500;
 #[inline]
 pub(in crate::judge) fn see(event: &Event) -> Option<Breach> {
     let (verb, &[said]) = (event.op.verb(), event.numbers) else { return None };
-    let (filter, laws, said) = (event.holdings.filter(), event.setup.laws, said as u64);
-    let (allowed, held) = match (verb, event.op.keys()) {
-        _ if !event.is_exactly_known() => return None,
-        (Verb::Len, _) => (
-            allowed_len(laws.len?, filter, event.setup.size, event.items_are_hashed),
-            holding(filter),
-        ),
-        (Verb::Count, [key]) => {
-            let copies = filter.copies_of(key);
-            let most = if filter.past.most_keys == 0 { 0 } else { u64::MAX };
-            (
-                u64::from(copies.min(laws.count?))..=most,
-                format!("{} of it", copies_in_words(copies.into())),
-            )
-        }
-        _ => return None,
-    };
-    (!allowed.contains(&said)).then(|| {
+    (!allowed(event)?.contains(&(said as u64))).then(|| {
+        let filter = event.holdings.filter();
+        let held = match event.op.keys() {
+            [key] => format!("{} of it", copies_in_words(filter.copies_of(key).into())),
+            _ => holding(filter),
+        };
         // An adapter's number below zero arrives as a very large one.
         let message = format!("`{}` says {}, while the filter holds {held}", event.op, said as i64);
         Breach::new(event.number, Class::WrongCount(verb), message)
     })
+}
+
+/// What the op may give. `None` if its number is not judged.
+pub(super) fn allowed(event: &Event) -> Option<RangeInclusive<u64>> {
+    let (filter, laws) = (event.holdings.filter(), event.setup.laws);
+    match (event.op.verb(), event.op.keys()) {
+        _ if !event.is_exactly_known() => None,
+        (Verb::Len, _) => {
+            Some(allowed_len(laws.len?, filter, event.setup.size, event.items_are_hashed))
+        }
+        (Verb::Count, [key]) => {
+            let most = if filter.past.most_keys == 0 { 0 } else { u64::MAX };
+            Some(u64::from(filter.copies_of(key).min(laws.count?))..=most)
+        }
+        _ => None,
+    }
 }
 
 fn copies_in_words(copies: u64) -> String {

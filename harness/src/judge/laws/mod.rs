@@ -3,11 +3,13 @@
 mod answers;
 mod counters;
 pub(super) mod counts;
+mod demands;
 mod held;
 pub(super) mod twin;
 
 pub(super) use answers::Answers;
 pub(super) use counters::{Counters, Origin};
+pub(crate) use demands::{Demand, Demands};
 pub(super) use held::HeldKeys;
 
 use super::{Class, Detail};

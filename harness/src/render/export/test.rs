@@ -1,41 +1,33 @@
 //! What one exported test does, in no particular language.
 
-use super::lines::{self, Call, Line};
-use super::{Interface, Language, Options, fair_use};
-use crate::judge::Expected;
-use crate::judge::Model;
-use crate::judge::Rate;
-use crate::spec::Kind;
-use crate::spec::{Case, Holdings, KeyType, Op, Outcome, Size, Verb};
-use crate::store::CaseFile;
-use crate::store::Seen;
-use crate::store::Stored;
+use super::fair_use::Plan;
+use super::lines::Call;
+use super::{Language, Options};
+use crate::judge::{Evidence, Expected, Model, Rate};
+use crate::spec::{Case, Cause, Holdings, KeyType, Kind, Op, Outcome, Verb};
+use crate::store::{CaseFile, Seen, Stored};
 use foldhash::HashMap;
 use serde::Serialize;
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub(super) struct Test {
-    name: String,
-    /// The literal of what its file says of it.
-    about: Option<String>,
-    /// What the filter is built from.
-    arguments: String,
+    pub plan: Plan,
     /// The test counts held keys. Otherwise it has the oracle's answers.
-    tracked: bool,
-    lines: Vec<Line>,
+    pub tracked: bool,
     /// How often it runs, for a filter with randomness that cannot be seeded.
-    tries: u32,
+    pub tries: u32,
     /// `time` or `memory`, if the filter ran out of it.
-    limit: Option<&'static str>,
-    sample: Option<Sample>,
-    /// Those that end above zero, if the test looks at them.
-    counters: Option<Vec<(usize, u32)>>,
+    pub limit: Option<&'static str>,
+    pub sample: Option<Sample>,
+    /// With the oracle's answers, all that end above zero. In a divergence, those of the last op.
+    pub counters: Option<Vec<(usize, u32)>>,
 }
 
 /// Lookups of keys that are not held.
 #[derive(Serialize)]
 pub(super) struct Sample {
-    lines: Vec<Line>,
+    #[serde(skip)]
+    pub calls: Vec<Call>,
     lookups: u64,
     /// With any more, the rate is beyond doubt too high.
     most_positives: u64,
@@ -44,69 +36,56 @@ pub(super) struct Sample {
 
 impl Sample {
     /// Takes the sample that the calls end with, if they have one.
-    pub fn split_off(
-        calls: &mut Vec<Call>,
-        case: &Case,
-        seen: Option<&Seen>,
-        language: Language,
-    ) -> Option<Sample> {
+    pub fn split_off(calls: &mut Vec<Call>, case: &Case, seen: Option<&Seen>) -> Option<Sample> {
         let (Rate { lookups, removed, .. }, most_positives) = tolerance(case, seen)?;
-        let lines = lines::fold(&calls.split_off(calls.len() - lookups as usize), language);
-        Some(Sample { lines, lookups, most_positives, removed })
+        let calls = calls.split_off(calls.len().checked_sub(lookups as usize)?);
+        Some(Sample { calls, lookups, most_positives, removed })
     }
 }
 
 impl Test {
     /// The error says why the case cannot be a test.
-    pub fn of(stored: &Stored, name: String, options: &Options) -> Result<Test, String> {
-        let CaseFile { case, seen, .. } = &stored.file;
-        let size = match case.setup.size {
-            Size::Shape { m, k } => format!("{m}, {k}"),
-            Size::Capacity { capacity } => capacity.to_string(),
-            Size::Rate { capacity, rate } => format!("{capacity}, {rate:?}"),
-        };
-        let arguments = match Interface::of(stored).own_hashing {
-            true => format!("{size}, {}", case.setup.seed.unwrap_or(0)),
-            false => size,
-        };
-        let limit = match seen.as_ref().map(|seen| seen.kind) {
+    pub fn of(stored: &Stored, options: &Options) -> Result<Test, String> {
+        let seen = stored.file.seen.as_ref();
+        if let Some(obstacle) = obstacle(&stored.file, options.language) {
+            return Err(format!("a plain test cannot {obstacle}; use replay"));
+        }
+        let limit = match seen.map(|seen| seen.kind) {
             Some(Kind::Hang) => Some("time"),
             Some(Kind::Memory) => Some("memory"),
             _ => None,
         };
-        let needs_more = [
-            (Verb::Restart, "a second process"),
-            (Verb::Transfer, "a second library"),
-            (Verb::Bulk, "bloomcheck's numbered keys"),
-        ];
-        let no_threads =
-            (options.language == Language::JavaScript).then_some((Verb::Parallel, "threads"));
-        if let Some((verb, what)) =
-            needs_more.into_iter().chain(no_threads).find(|(verb, _)| case.uses(*verb))
-        {
-            return Err(format!(
-                "a plain test cannot run `{}`, which needs {what}; use replay",
-                verb.name()
-            ));
-        }
         let body = match stored.file.is_black_box() {
-            true => Test::tracked(case, seen.as_ref(), options),
-            false => Test::judged(stored, options)?,
+            true => Test::tracked(&stored.file.case, seen),
+            false => Test::judged(stored)?,
         };
-        let tries = seen.as_ref().map_or(1, Seen::replays_needed);
-        let about = about(&stored.file, options.language);
-        Ok(Test { name, about, arguments, tries, limit, ..body })
+        let counters = body.counters.filter(|_| options.counters);
+        Ok(Test { tries: seen.map_or(1, Seen::replays_needed), limit, counters, ..body })
     }
 
-    fn tracked(case: &Case, seen: Option<&Seen>, options: &Options) -> Test {
-        let mut calls = fair_use::calls(case, seen);
-        let sample = Sample::split_off(&mut calls, case, seen, options.language);
-        let lines = lines::fold(&calls, options.language);
-        Test { tracked: true, lines, sample, ..Test::default() }
+    fn tracked(case: &Case, seen: Option<&Seen>) -> Test {
+        let in_one_process = case.steps.iter().map(|step| match step.op.verb() {
+            Verb::Restart => Op::new(Verb::Save, &[]).times(step.times),
+            _ => step.clone(),
+        });
+        let mut plan = Plan::of(&case.with_steps(in_one_process), seen);
+        let sample = Sample::split_off(&mut plan.calls, case, seen);
+        let evidence = seen.and_then(|seen| seen.evidence.as_ref());
+        if let (Some(&Evidence { expected, actual, .. }), Some(last)) = (evidence, plan.calls.last())
+            && expected != actual
+            && last.op.verb() == Verb::Has
+        {
+            let expected = Some(expected == Outcome::Yes);
+            plan.calls.push(Call { times: 1, expected, ..last.clone() });
+        }
+        let counters = evidence.filter(|evidence| evidence.wrong().next().is_some()).map(|evidence| {
+            evidence.counters.iter().map(|change| (change.index, change.expected)).collect()
+        });
+        Test { plan, tracked: true, sample, counters, ..Test::default() }
     }
 
-    fn judged(stored: &Stored, options: &Options) -> Result<Test, String> {
-        let (case, language) = (&stored.file.case, options.language);
+    fn judged(stored: &Stored) -> Result<Test, String> {
+        let case = &stored.file.case;
         let own: HashMap<_, _> = stored.own_probes().iter().map(|(key, own)| (key, own)).collect();
         let (case, expected) = if own.is_empty() {
             Model::objection(case).map_or(Ok(()), Err)?;
@@ -119,38 +98,66 @@ impl Test {
             }
             Expected::with_probes(case, |_, key| own[key].clone())
         };
-        let lines = case.steps.iter().zip(expected.results).map(|(step, result)| {
-            let key = &step.op.keys()[0];
-            let key = match key.item() {
-                Some(item) if own.is_empty() => language.integer(item),
-                _ => language.string(key),
-            };
-            Line::judged(&step.op, step.times, key, result)
+        let calls = case.steps.iter().zip(expected.results).map(|(step, result)| Call {
+            times: step.times,
+            expected: (result != Outcome::Added)
+                .then_some(matches!(result, Outcome::Yes | Outcome::Removed)),
+            ..Call::new(step.op.verb().name(), &step.op)
         });
         let hidden = stored
             .evidence()
             .is_some_and(|evidence| evidence.counters.iter().any(|c| c.actual.is_none()));
-        let counters = (options.counters && !hidden).then_some(expected.counters);
-        Ok(Test { lines: lines.collect(), counters, ..Test::default() })
+        let plan = Plan { calls: calls.collect(), ..Plan::default() };
+        Ok(Test { plan, counters: (!hidden).then_some(expected.counters), ..Test::default() })
     }
 
-    pub fn calls(&self, function: &str) -> bool {
-        self.lines.iter().any(|line| line.function == function)
-    }
-
-    /// The names of the helpers and of the glue that it needs.
-    pub fn uses(&self) -> impl Iterator<Item = &'static str> {
-        let sampled = self.sample.iter().flat_map(|sample| &sample.lines);
-        let called = self.lines.iter().chain(sampled).map(|line| line.function);
-        // The helper of that name compares counters with the oracle's.
-        let called = called.filter(|function| *function != "counters");
+    /// The names of the helpers that it needs.
+    pub fn helpers(&self) -> impl Iterator<Item = &'static str> {
         let kind = if self.tracked { "tracked" } else { "judged" };
-        called.chain([kind]).chain(self.limit).chain(self.counters.as_ref().map(|_| "counters"))
+        let twin = (!self.plan.twin.is_empty()).then_some("twin");
+        let counters = if self.tracked { "check_counters" } else { "above_zero" };
+        let called = self.calls().filter(|_| self.tracked).map(|call| call.function);
+        called.chain([kind]).chain(self.limit).chain(twin).chain(self.counters.as_ref().map(|_| counters))
+    }
+
+    /// The ops that the glue must have.
+    pub fn ops(&self) -> impl Iterator<Item = Verb> {
+        let counters = self.counters.as_ref().map(|_| Verb::Counters);
+        let for_a_twin = (!self.plan.twin.is_empty()).then_some(Verb::Add);
+        self.calls().map(|call| call.op.verb()).chain(counters).chain(for_a_twin)
+    }
+
+    fn calls(&self) -> impl Iterator<Item = &Call> {
+        let sampled = self.sample.iter().flat_map(|sample| &sample.calls);
+        self.plan.calls.iter().chain(sampled).chain(&self.plan.after_damage)
+    }
+}
+
+/// What the case needs that a test in this language cannot do.
+fn obstacle(CaseFile { case, seen, .. }: &CaseFile, language: Language) -> Option<String> {
+    // In any other case, a save and a load in one process stand in for a restart.
+    let needs_a_restart = seen.as_ref().is_some_and(|seen| seen.cause == Some(Cause::Restart));
+    let needs_more = [
+        (Verb::Restart, "a second process", needs_a_restart),
+        (Verb::Transfer, "a second library", true),
+        (Verb::Bulk, "bloomcheck's numbered keys", true),
+        (Verb::Parallel, "threads", language == Language::JavaScript),
+    ];
+    let is_between_two = |seen: &Seen| seen.kind == Kind::Divergence && seen.evidence.is_none();
+    match needs_more.into_iter().find(|&(verb, _, is_needed)| is_needed && case.uses(verb)) {
+        Some((verb, what, _)) => Some(format!("run `{}`, which needs {what}", verb.name())),
+        None if case.is_black_box() && seen.as_ref().is_some_and(is_between_two) => {
+            Some("compare two libraries".into())
+        }
+        None => None,
     }
 }
 
 /// The case's sample, if it has one, and how many false positives are allowed in it.
 fn tolerance(case: &Case, seen: Option<&Seen>) -> Option<(Rate, u64)> {
+    if !Rate::is_sampled_by(case) {
+        return None;
+    }
     let ideal = |op: &Op| if matches!(op, Op::Add(_)) { Outcome::Added } else { Outcome::No };
     // Only a filter that grows is ever found at fault past its capacity.
     let may_grow = seen.is_some_and(|seen| seen.rate.is_some());
