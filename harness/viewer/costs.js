@@ -4,10 +4,13 @@
 /** @import {Measured, Rate} from "./types.js" */
 import { el, legend, percent, shortRate, thousands } from "./dom.js";
 import { drawPlot, toned } from "./plot.js";
+import { withCode } from "./text.js";
 
 /** @typedef {Measured & {rate: Rate}} Rated */
 
 const DODGE = 2;
+// The line steps to its next height this far before the size that has it.
+const NEAR = 1.5;
 const SIZES = {
   name: "capacity, in keys",
   label: (/** @type {number} */ keys) => keys.toLocaleString("en", { notation: "compact" }),
@@ -23,10 +26,15 @@ export function drawOwnPlots(rows) {
     const { promised } = rate;
     return promised ? { name: `${shortRate(promised)} promised`, tone, y: () => promised } : [];
   });
+  const lines = groups.map((group, tone) => {
+    const lastUpTo = (/** @type {number} */ keys) =>
+      group.findLast((row) => row.capacity <= keys) ?? group[0];
+    return { name: "", tone, line: true, y: (/** @type {number} */ x) => lastUpTo(x * NEAR).rate.line };
+  });
   const up = { name: "false positives", label: shortRate };
   return plots(
-    drawPlot("Rate by size", SIZES, up, series, promises),
-    bitsPlot([{ name: "measured", tone: 0, points: bitsPoints(rows) }]),
+    drawPlot("Rate by size", SIZES, up, series, [...promises, ...lines]),
+    bitsPlot([{ name: "measured", tone: 0, points: bitsPoints(rows) }]) ?? whyNoBits(rows),
     promises.length === 0 && series.length > 1 ? series : [],
   );
 }
@@ -57,7 +65,7 @@ export function drawSharedPlots(filters) {
   const guides = [{ name: "as promised", y: () => 1 }];
   return plots(
     drawPlot("Rate by size", SIZES, up, worstBySize, guides),
-    bitsPlot(seriesOf(bitsPoints)),
+    bitsPlot(seriesOf(bitsPoints)) ?? whyNoBits(filters.flatMap(({ rows }) => rows)),
     worstBySize,
   );
 }
@@ -87,8 +95,10 @@ function plots(rates, bits, named) {
     ["point", "measured, with its 95% interval"],
     ["point below", "none seen: the top of the interval"],
     ["point broken", "too high"],
+    ["point open", "not decided"],
+    Boolean(rates?.querySelector(".guide.line")) && ["the-line", "the line: above it, a rate fails"],
   ]);
-  if (!rates && !bits) return null;
+  if (!rates) return null;
   return el(
     "div",
     "plots",
@@ -112,6 +122,14 @@ function bitsPlot(series) {
   ]);
 }
 
+/** It stands where the plot of bits would. @param {Measured[]} rows */
+function whyNoBits(rows) {
+  const reason = rows.some((row) => row.bits)
+    ? "No size has both its bits and a false positive to place them by. Measure at a higher --rate, or with more --time."
+    : "The subject does not say how large it is. Give it the `bytes` op, or `save` and `load`, and measure again.";
+  return el("div", "plot no-bits", el("h3", "", "Bits per key"), el("p", "muted", ...withCode(reason)));
+}
+
 /** @param {Measured[]} rows @returns {Point[]} */
 function bitsPoints(rows) {
   const points = largestWithBits(rows).map(({ rate, bits, capacity, standing }) => ({
@@ -129,7 +147,8 @@ function ratePoint(
   unit,
 ) {
   const title = `${thousands(positives)} of ${thousands(lookups)}, with ${thousands(capacity)} keys`;
-  const point = { x: capacity, title, broken: standing === "broken" };
+  const open = !["kept", "broken"].includes(standing);
+  const point = { x: capacity, title, broken: standing === "broken", open };
   if (positives === 0) return { ...point, y: high / unit, below: true };
   return { ...point, y: measured / unit, low: low / unit, high: high / unit };
 }

@@ -71,9 +71,9 @@ export function table(head, rows) {
   return el("table", "", el("thead", "", headings), el("tbody", "", ...rows.map(row)));
 }
 
-/** @param {[swatch: string, meaning: string][]} entries */
+/** @param {([swatch: string, meaning: string] | false)[]} entries */
 export function legend(entries) {
-  const items = entries.map(([swatch, meaning]) => el("li", "", el("i", swatch), meaning));
+  const items = entries.map((entry) => entry && el("li", "", el("i", entry[0]), entry[1]));
   return el("ul", "legend", ...items);
 }
 

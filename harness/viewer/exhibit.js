@@ -1,7 +1,7 @@
 // One finding or case, which unfolds into its step-through.
 
-/** @import {Exhibit} from "./types.js" */
-import { button, counted, el, thousands } from "./dom.js";
+/** @import {Evidence, Exhibit} from "./types.js" */
+import { button, counted, el, table, thousands } from "./dom.js";
 import { Player } from "./player.js";
 import { drawRates } from "./rates.js";
 import { drawScore } from "./score.js";
@@ -11,8 +11,9 @@ import { withCode, withStrings } from "./text.js";
 const undrawn = new WeakMap();
 
 /** @param {Exhibit} exhibit */
-export function exhibitBadge({ finding, known, label }) {
-  const tone = known ? "unsure" : finding ? "bad" : label === "passed" ? "good" : "plain";
+export function exhibitBadge({ finding, known, lesser, label }) {
+  const harm = lesser ? "lesser" : "bad";
+  const tone = known ? "unsure" : finding ? harm : label === "passed" ? "good" : "plain";
   return el("span", `badge ${tone}`, label, known && " (known)");
 }
 
@@ -46,10 +47,11 @@ export function unfold(details) {
 
 /** @param {Exhibit} exhibit @param {string} subject */
 function exhibitBody(exhibit, subject) {
-  const { advice, changed, reproduced, rate, replay } = exhibit;
+  const { advice, changed, reproduced, needs, rate, evidence, replay } = exhibit;
   const remarks = [
     changed && "Its file records another fault than this one.",
     reproduced && `Reproduced in ${reproduced.times} of ${reproduced.of} replays.`,
+    needs && `A build without ${needs} may pass this, with the fault still there.`,
   ];
   return el(
     "div",
@@ -58,13 +60,15 @@ function exhibitBody(exhibit, subject) {
     ...remarks.map((remark) => remark && el("p", "muted", remark)),
     rate && drawRates([rate]),
     stepThrough(exhibit, subject),
+    evidence && drawEvidence(evidence),
     replay && copyable(replay.startsWith("bloomcheck::") ? "In a test" : "Replay", replay),
     exhibit.case.json && copyable("Case", exhibit.case.json),
   );
 }
 
 /** @param {Exhibit} exhibit @param {string} subject */
-function stepThrough({ lost_at, file, case: { trace, score } }, subject) {
+function stepThrough({ lost_at, file, case: { trace, score, past_the_limit } }, subject) {
+  if (past_the_limit) return el("p", "muted", "To step through it, report on its file alone.");
   if (score) return drawScore(score);
   if (trace?.length) return new Player(trace, [{ name: "Oracle" }, { name: subject }]).element;
   if (trace) return el("p", "muted", "The case has no ops: it only builds the filter.");
@@ -74,6 +78,19 @@ function stepThrough({ lost_at, file, case: { trace, score } }, subject) {
     lost_at ? `Op ${thousands(lost_at)} loses the key. ` : "",
     file ? `Its case was in ${file}, which is gone or has changed.` : "Its case was not kept.",
   );
+}
+
+/** The counters of the last op, in a filter with its own hashing. @param {Evidence} evidence */
+function drawEvidence({ counters, expected, actual }) {
+  const cell = (/** @type {unknown} */ value, /** @type {unknown} */ right) =>
+    el(value === null || value === right ? "span" : "mark", "", String(value ?? "?"));
+  const rows = [
+    ["Before", ...counters.map((one) => String(one.before)), ""],
+    ["Oracle", ...counters.map((one) => String(one.expected)), expected],
+    ["Filter", ...counters.map((one) => cell(one.actual, one.expected)), cell(actual, expected)],
+  ];
+  const head = ["Counter", ...counters.map((one) => String(one.index)), "Result"];
+  return el("div", "evidence", table(head, rows));
 }
 
 /** @param {string} label @param {string} text */

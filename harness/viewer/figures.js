@@ -43,24 +43,24 @@ function figure(id, value) {
   return Object.assign(el("span", "", value), { id: `figure-${id}` });
 }
 
-/** @param {Answer} answer @param {(word: string) => void} remove */
-export function drawHeld({ held, sides }, remove) {
+/** @param {Answer} answer @param {(word: string, place: number, clicks: number) => void} onclick */
+export function drawHeld({ held, sides }, onclick) {
   if (held.length === 0) return [el("li", "muted", "Nothing is held.")];
   const isLost = (/** @type {Held} */ item) => item.lost.includes(true);
   // If not all fit, the lost ones come first, and then the newest.
   const lostFirst = held.toReversed().sort((a, b) => Number(isLost(b)) - Number(isLost(a)));
   const listed = held.length > ITEMS_LISTED ? lostFirst.slice(0, ITEMS_LISTED) : held;
-  const items = listed.map((item) => {
+  const items = listed.map((item, place) => {
     const { word, name, copies, lost } = item;
     const chip = button(
       classes({ item: true, gone: isLost(item) }),
-      // The second click of a double-click lands on the word that has moved up.
-      (event) => event.detail !== 2 && remove(word),
+      (event) => onclick(word, place, event.detail),
       el("span", "word", name),
       copies > 1 && el("span", "muted", `×${thousands(copies)}`),
       isLost(item) &&
         el("b", "", lost[0] ? (lost[1] ? "lost by both" : "lost by the oracle") : "lost"),
     );
+    chip.value = word;
     const losers = sides.filter((_, side) => lost[side]).map((side) => side.name);
     chip.title = `${losers.length > 0 ? `Reported absent by: ${losers.join(", ")}. ` : ""}Click to delete it.`;
     return el("li", "", chip);

@@ -63,7 +63,7 @@ export function drawKeys({ frames, lanes, keys, moment, refusals_known }, at, wi
   const total = el(
     "div",
     "lane total",
-    el("span", "key", "keys held"),
+    el("span", "key", "keys held", now.filter !== undefined && ` in filter ${now.filter}`),
     track(
       area("all", held, Math.max(2, ...held), () => true),
       ...frames.map(seamName),
@@ -83,12 +83,14 @@ export function drawKeys({ frames, lanes, keys, moment, refusals_known }, at, wi
     styled(el("div", "timeline", ...rows, total), { frames: frames.length, at }),
     legend([
       ["swatch used", "held; taller is more copies"],
-      ["swatch lost", "held, yet reported absent"],
+      frames.some((frame) => frame.lost) && ["swatch lost", "held, yet reported absent"],
       ["sign add", "add"],
       ["sign remove", "remove"],
       ["sign has", "has"],
       ["sign refused", "refused"],
     ]),
+    frames.at(-1)?.filter !== undefined &&
+      el("p", "hint", "The lanes show the filter that is in use at each op."),
     keys > lanes.length && el("p", "hint", `Showing ${lanes.length} of ${thousands(keys)} keys.`),
     !refusals_known &&
       el("p", "hint", "Refusals are not on record, so every add is drawn as taken."),

@@ -28,6 +28,7 @@ function enqueue(task) {
   queue = turn;
   turn.then(() => {
     find("#unkept").hidden = sessions.store();
+    find("#other-tab").hidden = !sessions.other;
     if (queue !== turn) return;
     drawSettings(lab, sessions.now);
     field("undo").disabled = sessions.at === 0;
@@ -57,7 +58,9 @@ function tooLarge() {
 
 /** @param {Partial<Session>} changes @param {unknown} [action] */
 async function commit(changes, action) {
-  sessions.push((await send({ ...sessions.now, ...changes }, action)).session);
+  const undone = sessions.push((await send({ ...sessions.now, ...changes }, action)).session);
+  const kept = ` What you had undone (${counted(undone, "step")}) is kept: press Undo twice to reach it.`;
+  if (undone > 0) find("#message").append(kept);
 }
 
 /** @param {Partial<Session>} changes @param {unknown} [action] */
@@ -91,9 +94,8 @@ function drawAnswer(answer) {
   fill(find("#shortfall"), answer.shortfall);
   field("drain").disabled = !answer.can_drain;
 
-  const chips = () => [...find("#held").querySelectorAll("button")];
   const focused = chips().findIndex((chip) => chip === document.activeElement);
-  fill(find("#held"), ...drawHeld(answer, deleteHeld));
+  fill(find("#held"), ...drawHeld(answer, clickHeld));
   // So that Enter, pressed again and again, deletes one item after another.
   (chips()[focused] ?? (focused > 0 ? chips().at(-1) : null))?.focus({ preventScroll: true });
   const misuse = `${counted(unheld_deletes, "delete")} of an item that was not held. That can cost any filter a key.`;
@@ -113,17 +115,33 @@ function drawRecord(record) {
   fill(find("#exhibit"), unfold(drawExhibit(exhibit, subject ?? "Subject", true)));
 }
 
-/** A click may land on a word whose delete is already on its way. @param {string} word */
-function deleteHeld(word) {
-  enqueue(async () => {
-    if (shown?.held.some((item) => item.word === word)) await commit({}, { op: ["remove", word] });
-  });
+function chips() {
+  return [...find("#held").querySelectorAll("button")];
+}
+
+let putOff = 0;
+
+/**
+ * A double-click deletes one word. A third click shows that each was meant, and makes up for the second.
+ * @param {string} word @param {number} place @param {number} clicks
+ */
+function clickHeld(word, place, clicks) {
+  const deletes = clicks === 2 ? 0 : 1 + (clicks > 2 ? putOff : 0);
+  putOff = Number(clicks === 2);
+  for (let done = 0; done < deletes; done++) {
+    enqueue(async () => {
+      // A quick click may land on a word whose delete is on its way. It is for the one that moves up.
+      const isHeld = shown?.held.some((item) => item.word === word);
+      const meant = isHeld ? word : chips()[place]?.value;
+      if (meant !== undefined) await commit({}, { op: ["remove", meant] });
+    });
+  }
 }
 
 for (const id of /** @type {const} */ (["m", "k"])) {
   const input = field(id);
   input.max = String(lab.limits[id]);
-  input.oninput = () => (input.dataset.edited = "yes");
+  input.oninput = () => (input.dataset.edited = input.value === input.dataset.shown ? "" : "yes");
   input.onchange = () => {
     delete input.dataset.edited;
     const [value, complaint] = [input.valueAsNumber, input.validationMessage];
@@ -132,7 +150,7 @@ for (const id of /** @type {const} */ (["m", "k"])) {
 }
 field("bits").onchange = () => {
   const bits = Number(field("bits").value);
-  enqueue(() => commit({ policy: { ...sessions.now.policy, bits } }));
+  enqueue(() => commit({ policy: { ...sessions.now.policy, bits }, set_aside: undefined }));
 };
 field("filter").onchange = () => change({}, { choose: field("filter").value });
 
@@ -155,6 +173,7 @@ for (const action of ["flood", "drain", "fill", "explore"]) {
 }
 field("reset").onclick = () => change({ ops: [] });
 field("close").onclick = () => change({ record: null });
+field("take-over").onclick = () => change({ set_aside: undefined, ...sessions.other });
 field("undo").onclick = () => travel(-1);
 field("redo").onclick = () => travel(1);
 field("open").onclick = () => field("file").click();
@@ -174,7 +193,15 @@ field("save").onclick = () =>
     const { name, text } = sessions.now.record ?? { name: "case.json", text: shown?.file ?? "" };
     const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
     Object.assign(el("a", ""), { href, download: name }).click();
+    if (sessions.now.record) return;
+    const command = el("code", "", `bloomcheck replay ${name} ${shown?.replay_args}`);
+    fill(find("#message"), `Saved ${name}. To run it: `, command).className = "";
   });
+
+// Ops that wait for the lab's answer are not stored yet.
+window.addEventListener("beforeunload", (event) => {
+  if (shown && find("main").ariaBusy === "true") event.preventDefault();
+});
 
 enqueue(async () => {
   await send(sessions.now).catch(async (error) => {

@@ -4,15 +4,15 @@ import { classes, el, styled } from "./dom.js";
 
 /**
  * @typedef {{x: number, y: number, low?: number, high?: number, title: string, broken?: boolean,
- *   below?: boolean}} Point `below` marks a value that is only known to be under `y`.
+ *   open?: boolean, below?: boolean}} Point `below` marks a value that is only known to be under `y`.
  * @typedef {{name: string, tone: number, sign?: string, points: Point[]}} Series
- * @typedef {{name: string, tone?: number, y: (x: number) => number, floor?: boolean}} Guide
- *   Nothing lies under a floor, so its name stands there.
+ * @typedef {{name: string, tone?: number, y: (x: number) => number, floor?: boolean, line?: boolean}} Guide
+ *   Nothing lies under a floor, so its name stands there. A line is where a rate fails.
  * @typedef {{name: string, label: (value: number) => string, falling?: boolean}} Axis
  */
 
 const TONES = 8;
-const GUIDE_STEPS = 24;
+const GUIDE_STEPS = 96;
 
 /** @param {string} title @param {Axis} across @param {Axis} up @param {Series[]} all @param {Guide[]} guides */
 export function drawPlot(title, across, up, all, guides) {
@@ -37,13 +37,13 @@ export function drawPlot(title, across, up, all, guides) {
     const corners = along.map((at) => place({ x: at, y: guide.y(at) }));
     const label = el("span", classes({ "guide-name": true, floor: guide.floor }), guide.name);
     styled(label, corners[guide.floor ? GUIDE_STEPS / 2 : 0]);
-    return toned(el("div", "guide", polyline(corners), label), guide.tone);
+    return toned(el("div", classes({ guide: true, line: guide.line }), polyline(corners), label), guide.tone);
   });
   const layers = series.map(({ name, tone, sign, points }) => {
     const marks = points.flatMap((point) => {
-      const { low, high, broken, below } = point;
+      const { low, high, broken, open, below } = point;
       const mark = styled(
-        el("b", classes({ point: true, broken, below, sign }), sign),
+        el("b", classes({ point: true, broken, open, below, sign }), sign),
         place(point),
       );
       mark.title = `${name}: ${point.title}`;

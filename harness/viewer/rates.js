@@ -27,7 +27,7 @@ export function drawRates(rates) {
   const key = legend([
     ["sign promised", "promised"],
     ["sign measured", "measured, with its 95% interval"],
-    ["swatch excess", "over three times the promise"],
+    ["swatch excess", "over the line, where a promise counts as broken"],
   ]);
   return styled(el("figure", "rates", ...rows, axis, key), { decades });
 }
@@ -48,7 +48,7 @@ function conditions({ setup, held, keys, churned, removed, after = [], promised 
 
 /** @param {Rate[]} rates @param {(share: number) => number} along */
 function rateRow(rates, along) {
-  const { promised } = rates[0];
+  const { promised, line } = rates[0];
   const marks = rates.flatMap(({ low, high, measured, positives, lookups }) => {
     const dot = styled(el("i", "dot"), { at: along(measured) });
     dot.title = `${thousands(positives)} of ${thousands(lookups)}: ${percent(low)} to ${percent(high)}`;
@@ -56,7 +56,7 @@ function rateRow(rates, along) {
   });
   const promise = promised
     ? [
-        styled(el("i", "excess"), { at: along(Math.min(3 * promised, (1 + promised) / 2)) }),
+        styled(el("i", "excess"), { at: along(line) }),
         styled(el("i", "promise"), { at: along(promised) }),
       ]
     : [];

@@ -29,7 +29,7 @@ function drawMeasuredTogether(runs) {
 }
 
 /** @param {Report} report */
-function drawReport({ version, command, written, problem, runs, unreadable }) {
+function drawReport({ version, command, written, problem, limit, runs, unreadable }) {
   const tally = Object.keys(VERDICT_TONES).flatMap((verdict) => {
     const count = runs.filter((run) => run.verdict === verdict).length;
     return count > 0 ? `${count} ${verdict}` : [];
@@ -44,6 +44,7 @@ function drawReport({ version, command, written, problem, runs, unreadable }) {
   fill(
     find("main"),
     problem && drawProblem(problem),
+    limit && el("p", "card limit", limit),
     unreadable.length > 0 && drawUnreadable(unreadable),
     runs.length > 1 && drawComparison(runs),
     drawMeasuredTogether(runs),

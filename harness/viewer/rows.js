@@ -7,6 +7,8 @@ import { el, shortRate, table, thousands } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const BITS_FROM = { bytes: "its own count", save: "its saved bytes", resident: "resident memory" };
+const THE_LINE =
+  "A rate fails only above the line, which leaves room for the luck of one filter and for the usual formulas. --tolerance moves it. Where no rate is promised, the line only rules out a filter that says yes far too often.";
 
 /** A column in which nothing is known is left out. @param {Measured[]} rows */
 export function drawRows(rows) {
@@ -18,6 +20,7 @@ export function drawRows(rows) {
   const columns = [
     ["Capacity", (row) => thousands(row.capacity)],
     [rows.some((row) => row.setup.k) ? "Shape" : "Promise", askedFor],
+    ["Line", ({ rate }) => rate && inUnitOf(rate, rate.line)],
     ["Measured", ({ rate }) => rate && inUnitOf(rate, rate.measured)],
     [
       "95% interval",
@@ -42,7 +45,8 @@ export function drawRows(rows) {
     used.map(([name]) => name),
     cells,
   );
-  return el("div", "", el("div", "rows", drawn), el("p", "hint", [...sources, ...timed].join(" ")));
+  const hints = [...(rows.some((row) => row.rate) ? [THE_LINE] : []), ...sources, ...timed];
+  return el("div", "", el("div", "rows", drawn), el("p", "hint", hints.join(" ")));
 }
 
 /** A row's figures are all written as its promise is. @param {Rate} rate @param {number} figure */
@@ -50,13 +54,22 @@ function inUnitOf({ promised, high }, figure) {
   return shortRate(figure, promised ?? high);
 }
 
-/** @param {Measured} row */
-function drawStanding({ standing, lookups_to_decide }) {
-  if (standing === "kept") return el("span", "good", "kept");
-  if (standing === "broken") return el("span", "badge bad", "too high");
-  if (standing === "unsupported") return el("span", "muted", "not supported");
-  const needed = lookups_to_decide
-    ? `about ${thousands(lookups_to_decide)} lookups would decide`
-    : "";
-  return el("span", "unsure", "not established", needed && el("small", "", ` ${needed}`));
+/** Only a promise that was seen to be kept is green. @param {Measured} row */
+function drawStanding({ standing, rate, lookups_to_decide, refused_lists, filters }) {
+  const said = (/** @type {string} */ tone, /** @type {string} */ words, detail = "") =>
+    el("span", tone, words, detail && el("small", "", ` ${detail}`));
+  if (standing === "broken") return said("badge bad", "too high");
+  if (standing === "unsupported") return said("muted", "not supported");
+  if (standing === "unfinished") return said("badge unsure", "unfinished");
+  if (standing === "not-reached") return said("badge unsure", "not reached");
+  if (standing === "kept" && rate) {
+    if (!rate.promised) return said("muted", "under the line", "no rate is promised");
+    if (rate.low > rate.promised) return said("unsure", "over its promise", "and under the line");
+    return said("good", "kept");
+  }
+  if (refused_lists) {
+    return said("unsure", "not established", `it refused ${refused_lists} of ${filters} lists`);
+  }
+  const needed = lookups_to_decide && `about ${thousands(lookups_to_decide)} lookups would decide`;
+  return said("unsure", "not established", needed || "");
 }

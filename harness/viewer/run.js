@@ -4,6 +4,7 @@
 import { drawOwnPlots } from "./costs.js";
 import { bullets, counted, el, thousands } from "./dom.js";
 import { drawExhibit, unfold } from "./exhibit.js";
+import { drawLaws, drawLines } from "./laws.js";
 import { drawProfile } from "./profile.js";
 import { drawRates } from "./rates.js";
 import { drawRows } from "./rows.js";
@@ -37,7 +38,8 @@ function runSummary(run) {
   const findings =
     (found.length > 0 ? counted(found.length, "finding") : "no findings") +
     (known > 0 ? ` (${known} known)` : "");
-  if (!result) return (run.verdict ? `${findings} in ` : "") + counted(exhibits.length, "file");
+  const files = exhibits.length + run.unlisted;
+  if (!result) return (run.verdict ? `${findings} in ` : "") + counted(files, "file");
   const { command, ops_checked, cases, skipped, states, seed } = result;
   const parts = [
     `${findings} in ${counted(ops_checked, "op")}${cases > 0 ? ` of ${counted(cases, "case")}` : ""}`,
@@ -58,7 +60,9 @@ export function lackingOf({ verdict, result }) {
 function drawShapes(shapes) {
   const fates = [
     ["lost", "bad", "lost in silence"],
+    ["differ", "bad", "treated differently"],
     ["refused", "unsure", "refused"],
+    ["untested", "plain", "untested: the first side fails alone"],
     ["survive", "good", "survive"],
   ];
   const lines = fates.flatMap(([fate, tone, name]) => {
@@ -98,6 +102,9 @@ export function drawRun(run, index, runs) {
     result?.rows && drawOwnPlots(result.rows),
     result?.rows && drawRows(result.rows),
     exhibits.length > 0 && el("div", "exhibits", ...exhibits),
+    run.unlisted > 0 && el("p", "muted", `${counted(run.unlisted, "more case")}, not listed.`),
+    result?.laws && part("Laws", drawLaws(result.laws)),
+    result?.lines && part("Lines of the library", drawLines(result.lines)),
     result?.profile && part("Profile", drawProfile(result.profile)),
     result?.rates && part("False-positive rate", drawRates(result.rates)),
     ...(result ? drawScope(result) : []),

@@ -7,6 +7,8 @@ import { withCode, withStrings } from "./text.js";
 // An audit's notes that are lists of these.
 const REACHED = "Reached: ";
 const UNREACHED = "Out of reach: ";
+// The note that says in words what `lines` holds.
+const ABOUT_LINES = /^In [^.]* lines? ran\./;
 
 /** @param {Run} run */
 export function drawOrigin({ result, source, verdict }) {
@@ -30,9 +32,9 @@ export function drawOrigin({ result, source, verdict }) {
 }
 
 /** The notes that no other part of the page shows. @param {Result} result */
-export function otherNotes({ notes, lacking = [] }) {
+export function otherNotes({ notes, lines, lacking = [] }) {
   const isListed = (/** @type {string} */ note) =>
-    note.startsWith(REACHED) || note.startsWith(UNREACHED);
+    note.startsWith(REACHED) || note.startsWith(UNREACHED) || (lines && ABOUT_LINES.test(note));
   return notes.filter((note) => !lacking.includes(note) && !isListed(note));
 }
 
@@ -46,9 +48,11 @@ export function drawScope(result) {
   const rules = ["bits", "overflow", "repeats", "removal"].map(
     (rule) => `${rule}=${policy?.[rule]}`,
   );
+  const { rows = [] } = result;
+  const decided = rows.filter(({ standing }) => ["kept", "broken"].includes(standing)).length;
   const lists = {
     Tried: [
-      sizes,
+      rows.length > 0 ? `${thousands(decided)} of ${counted(rows.length, "row")} decided` : sizes,
       policy && `the policy ${rules.join(" ")}`,
       shard && `shard ${shard}`,
       ...listed(REACHED),

@@ -22,6 +22,8 @@ export function drawScore(stretches) {
       "Threads start together, and no op of one is known to come before an op of another.",
     lines.some((line) => "text" in line && line.on_the_lost_key) &&
       "◆ marks the ops on the key that goes missing.",
+    lines.some((line) => "text" in line && line.missed === "perhaps") &&
+      "One of its lookups answered false, and this older record does not say which.",
   ];
   return el("div", "score", ...drawn, el("p", "hint", hints.filter(Boolean).join(" ")));
 }
@@ -29,12 +31,13 @@ export function drawScore(stretches) {
 /** @param {Line} line */
 function drawLine(line) {
   if ("left_out" in line) return el("li", "hint", `⋮ ${counted(line.left_out, "more op")}`);
-  const { text, times, refused, on_the_lost_key } = line;
+  const { text, times, refused, on_the_lost_key, missed } = line;
   return el(
     "li",
-    classes({ missing: on_the_lost_key }),
+    classes({ missing: on_the_lost_key, missed }),
     el("code", "", text),
     times > 1 && el("span", "muted", ` ×${thousands(times)}`),
     refused && el("span", "unsure", " refused"),
+    missed && el("span", "", missed === "surely" ? " ← answers false" : " ← may be the one"),
   );
 }

@@ -4,7 +4,7 @@
 import { counted, el, field, fill } from "./dom.js";
 
 /** @param {Lab} lab @param {Session} session */
-export function drawSettings(lab, { m, k, policy, filter }) {
+export function drawSettings(lab, { m, k, policy, set_aside, filter }) {
   const taken = lab.builtins.find((builtin) => builtin.name === filter)?.widths ?? lab.widths;
   const widths = [...new Set([...lab.widths, policy.bits])].map((bits) => {
     const disabled = bits !== policy.bits && !taken.includes(bits);
@@ -19,16 +19,20 @@ export function drawSettings(lab, { m, k, policy, filter }) {
     );
     return Object.assign(el("optgroup", "", ...options), { label });
   };
+  const hasRulesAside = Object.entries(set_aside ?? {}).some(
+    ([rule, value]) => rule !== "bits" && value !== policy[rule],
+  );
   fill(
     field("filter"),
     new Option("The contract", "contract"),
     new Option("The textbook filter", "textbook"),
-    filter === "policy" && new Option("The case’s policy", "policy"),
+    (filter === "policy" || hasRulesAside) && new Option("The case’s policy", "policy"),
     group("Correct built-ins", false),
     group("Faulty built-ins", true),
   );
   for (const [id, value] of Object.entries({ m, k, bits: policy.bits, filter })) {
     // A number that is being typed stays.
-    if (!field(id).dataset.edited) field(id).value = String(value);
+    const { dataset } = field(id);
+    if (!dataset.edited) field(id).value = dataset.shown = String(value);
   }
 }

@@ -2,7 +2,7 @@
 
 use super::{Exit, output};
 use crate::error::{Error, Result};
-use crate::render::view::{Content, Destination, Inputs};
+use crate::render::view::{Content, Destination, Inputs, left_out};
 use crate::store::Verdict;
 use crate::subject::Limits;
 use crate::subject::builtins;
@@ -46,7 +46,8 @@ impl Report {
             return Err(Error::Usage("--impl runs case files, and these paths have none".into()));
         }
         unreadable.iter().for_each(output::complain);
-        missing_shards.iter().for_each(|sentence| output::print(one_line(sentence) + "\n"));
+        let sentences = missing_shards.into_iter().chain(left_out(&runs));
+        sentences.for_each(|sentence| output::print(one_line(&sentence) + "\n"));
         let path = self.out.write(Content::Runs(&runs, &unreadable))?;
         output::print(format_args!("Wrote {}\n", one_line(&path.to_string_lossy())));
         let worst =

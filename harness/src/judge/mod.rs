@@ -111,6 +111,8 @@ pub(crate) enum Detail {
     Divergence(Evidence),
     Rate(Rate),
     Message(String),
+    /// With the number of the lookup in which a thread missed a key.
+    Miss(String, u64),
 }
 
 impl Class {
@@ -224,7 +226,7 @@ impl Failure {
                 Symptom::of(&self.case, evidence).describe(evidence, self.case.setup.policy)
             }
             Detail::Rate(rate) => rate.excess(),
-            Detail::Message(message) => message.clone(),
+            Detail::Message(message) | Detail::Miss(message, _) => message.clone(),
         }
     }
 }

@@ -33,6 +33,9 @@ pub(crate) struct Seen {
     /// The op after which the lost key was first absent, counted from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lost_at: Option<u64>,
+    /// The lookup in which a thread missed the key, if it was not seen to be gone afterwards.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missed_at: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rate: Option<Rate>,
     /// The key was absent while threads ran, and back afterwards.
@@ -69,6 +72,7 @@ impl Seen {
             advice: fault.advice().map(String::from),
             refused: failure.refused.clone(),
             lost_at: culprit.as_ref().map(|culprit| culprit.number),
+            missed_at: if let Detail::Miss(_, op) = failure.detail { Some(op) } else { None },
             rate: if let Detail::Rate(rate) = &failure.detail { Some(rate.clone()) } else { None },
             momentary: failure.class == Class::BrieflyAbsent { of_its_own_add: false },
             reproduced: None,

@@ -1,7 +1,7 @@
 //! A key that is held is never reported absent.
 
 use super::{Breach, Event};
-use crate::judge::Class;
+use crate::judge::{Class, Detail};
 use crate::spec::{Key, Op, Outcome, Role};
 
 #[derive(Default)]
@@ -17,6 +17,7 @@ pub(in crate::judge) struct Missed {
     pub key: Key,
     /// The thread had added the key itself.
     is_its_own: bool,
+    lookup: u64,
 }
 
 impl HeldKeys {
@@ -40,7 +41,7 @@ impl HeldKeys {
                     .as_ref()
                     .is_none_or(|earlier| earlier.is_its_own && !is_its_own)
                 {
-                    self.missed_by_a_thread = Some(Missed { key: key.clone(), is_its_own });
+                    self.missed_by_a_thread = Some(Missed { key: key.clone(), is_its_own, lookup: event.number });
                 }
             }
         }
@@ -57,6 +58,7 @@ impl Missed {
                 format!("held key {name} is absent for a moment while threads run, and then back")
             }
         };
-        Breach::new(number, Class::BrieflyAbsent { of_its_own_add: self.is_its_own }, message)
+        let class = Class::BrieflyAbsent { of_its_own_add: self.is_its_own };
+        Breach { number, class, detail: Detail::Miss(message, self.lookup) }
     }
 }

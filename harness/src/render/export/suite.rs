@@ -6,7 +6,7 @@ use super::test::Test;
 use super::writer::Writer;
 use super::{Glue, Language, Options};
 use crate::error::{Error, Result};
-use crate::spec::{Key, KeyType, Kind, Setup, Takes, Verb, Verbs};
+use crate::spec::{BuildCheck, Key, KeyType, Kind, Setup, Takes, Verb, Verbs};
 use crate::store::{Stored, is_stream};
 use crate::subject::Limits;
 use bloomcheck_oracle::{Policy, Sizing};
@@ -30,6 +30,7 @@ pub(crate) struct Suite {
     named_keys: HashSet<KeyType>,
     helpers: BTreeSet<&'static str>,
     ops: Verbs,
+    needs_a_sanitizer: bool,
     /// The lowest cap that a finding of runaway memory has passed. Under a higher one, its test might pass.
     memory_mib: Option<u64>,
 }
@@ -51,6 +52,7 @@ impl Suite {
             named_keys: HashSet::default(),
             helpers: BTreeSet::new(),
             ops: Verbs::default(),
+            needs_a_sanitizer: false,
             memory_mib: None,
             options,
         }
@@ -74,6 +76,7 @@ impl Suite {
             && case.steps.iter().flat_map(|step| step.op.keys()).any(is_binary);
         self.named_keys.extend(keys);
         self.helpers.extend(test.helpers());
+        self.needs_a_sanitizer |= stored.file.needs == Some(BuildCheck::Sanitizer);
         self.ops = self.ops.with(test.ops().collect());
         // In Rust a copy stands in for the filter itself. Only a finding is worth asking the glue for one.
         let is_with_itself = test.helpers().any(|name| name.ends_with("_with_itself"));
@@ -159,6 +162,7 @@ impl Suite {
             usual_keys => self.dialect(None).keys,
             has_bytes => self.has_bytes(),
             names_keys => !self.named_keys.is_empty(),
+            needs_a_sanitizer => self.needs_a_sanitizer,
             is_alone => self.cases.len() == 1,
             memory_mib => memory_mib.or(self.memory_mib).unwrap_or(Limits::DEFAULT.memory_mib),
             glue, is_bound, program, seconds,

@@ -78,6 +78,7 @@ impl<'a> Writer<'a> {
             name, tracked, tries, limit, sample, counters,
             about => about(file, self.language),
             arguments => scales.chain([1]).map(sized).collect::<BTreeMap<_, _>>(),
+            needs => file.needs,
             keys => dialect.keys,
             named_keys => file.case.setup.keys,
             has_calls => !plan.calls.is_empty() || sample.is_some(),

@@ -1,12 +1,14 @@
 //! The data of one finding or case, as the report and the lab both show it.
 
-use super::inputs::{Exhibit, Fate};
 use super::names::Names;
+use super::plain_json::rate_json;
+use super::run::{Exhibit, Fate};
 use super::running::{self, Running};
 use super::score::score;
 use super::trace::{self, Beside, Board, Trace};
 use crate::render::show;
-use crate::spec::Case;
+use crate::judge::Evidence;
+use crate::spec::{Case, Kind, Op};
 use crate::store::{Finding, Seen};
 use crate::subject::Subject;
 use crate::text::{is_hidden, one_line, plain};
@@ -20,17 +22,17 @@ const CASE_BYTES: usize = 2000;
 pub(super) struct Showcase<'a> {
     args: &'a [String],
     builtin: Option<Subject>,
-    frames: u64,
 }
 
 impl<'a> Showcase<'a> {
-    pub fn new(args: &'a [String], frames: u64) -> Showcase<'a> {
-        Showcase { args, builtin: running::named_by(args).map(|builtin| builtin.local()), frames }
+    pub fn new(args: &'a [String]) -> Showcase<'a> {
+        Showcase { args, builtin: running::named_by(args).map(|builtin| builtin.local()) }
     }
 
-    pub fn show(&self, exhibit: &Exhibit) -> Value {
+    /// Its step-through gets about so many frames. With none, it has no step-through.
+    pub fn show(&self, exhibit: &Exhibit, frames: Option<u64>) -> Value {
         match exhibit {
-            Exhibit::Finding { finding, about } => self.finding(finding, about.as_deref()),
+            Exhibit::Finding { finding, about } => self.finding(finding, about.as_deref(), frames),
             Exhibit::Abridged(brief) => {
                 let mut shown = what_was_seen(&brief.seen, brief.known);
                 shown["file"] = json!(brief.file.as_deref().map(file_name));
@@ -49,13 +51,13 @@ impl<'a> Showcase<'a> {
                     "about": about.as_deref().map(one_line),
                     "summary": reason,
                     "file": file_name(file),
-                    "case": self.case(case, None, builtin, &Names::of(&case.keys())),
+                    "case": self.case(case, None, builtin, &Names::of(&case.keys()), frames),
                 })
             }
         }
     }
 
-    fn finding(&self, found: &Finding, about: Option<&str>) -> Value {
+    fn finding(&self, found: &Finding, about: Option<&str>, frames: Option<u64>) -> Value {
         let Finding { seen, case, .. } = found;
         let names = Names::of(&case.keys());
         let culprit = seen.lost_at.and_then(|op| case.ops().nth(op.checked_sub(1)? as usize));
@@ -66,7 +68,9 @@ impl<'a> Showcase<'a> {
         shown["about"] = about.map(one_line).into();
         shown["file"] = found.file().map(file_name).into();
         shown["replay"] = found.replay_command(self.args).into();
-        shown["case"] = self.case(case, Some(seen), self.builtin.as_ref(), &names);
+        shown["case"] = self.case(case, Some(seen), self.builtin.as_ref(), &names, frames);
+        // A case that the oracle judges has these in its step-through.
+        shown["evidence"] = json!(seen.evidence.as_ref().filter(|_| case.is_black_box()).map(counters));
         shown
     }
 
@@ -76,26 +80,31 @@ impl<'a> Showcase<'a> {
         seen: Option<&Seen>,
         builtin: Option<&Subject>,
         names: &Names,
+        frames: Option<u64>,
     ) -> Value {
+        let (setup, length) = (show::setup(case), calls(case));
+        let Some(frames) = frames else {
+            return json!({"setup": setup, "length": length, "past_the_limit": true});
+        };
         let text = serde_json::to_string(case).expect("a case is plain JSON");
         let score = score(case, seen, names);
-        let timeline = || trace::timeline(case, seen, names, self.frames);
-        let trace = || self.counters(case, seen, builtin, names).unwrap_or_else(timeline);
+        let timeline = || trace::timeline(case, seen, names, frames);
+        let trace = || Showcase::board(case, seen, builtin, names, frames).unwrap_or_else(timeline);
         json!({
-            "setup": show::setup(case),
-            "length": case.length(),
+            "setup": setup,
+            "length": length,
             "json": (text.len() <= CASE_BYTES).then(|| with_visible_controls(&text)),
             "trace": score.is_none().then(trace),
             "score": score,
         })
     }
 
-    fn counters(
-        &self,
+    fn board(
         case: &Case,
         seen: Option<&Seen>,
         builtin: Option<&Subject>,
         names: &Names,
+        frames: u64,
     ) -> Option<Trace> {
         if case.is_black_box() {
             return None;
@@ -113,20 +122,35 @@ impl<'a> Showcase<'a> {
             (None, None) => Beside::Nobody,
         };
         let (parts_at, describe) = (evidence.map(|evidence| evidence.op), &|op: &_| names.op(op));
-        Board { case, evidence, parts_at, describe, frames: self.frames }.trace(beside)
+        Board { case, evidence, parts_at, describe, frames }.trace(beside)
     }
+}
+
+/// How many ops the filter gets. A bulk op counts once for each of its keys.
+fn calls(case: &Case) -> u64 {
+    let each = |op: &Op| if let Op::Bulk(bulk) = op { bulk.count } else { 1 };
+    let of_steps = case.steps.iter().map(|step| each(&step.op).saturating_mul(step.times.into()));
+    of_steps.fold(0, u64::saturating_add)
+}
+
+fn counters(evidence: &Evidence) -> Value {
+    let mut counters = evidence.counters.clone();
+    counters.sort_by_key(|change| change.index);
+    json!({"counters": counters, "expected": evidence.expected.json(), "actual": evidence.actual.json()})
 }
 
 fn what_was_seen(seen: &Seen, known: bool) -> Value {
     json!({
         "finding": true,
         "known": known,
+        "lesser": seen.kind > Kind::Divergence,
+        "needs": seen.needs().map(|check| check.words()),
         "label": seen.label(),
         "summary": plain(&seen.summary),
         "advice": seen.advice.as_deref().map(plain),
         "lost_at": seen.lost_at,
         "reproduced": seen.reproduced,
-        "rate": super::report::plain_json(json!(seen.rate)),
+        "rate": seen.rate.as_ref().map(rate_json),
     })
 }
 

@@ -1,11 +1,10 @@
 //! Reads what a report is made from: `--json` results, recorded findings and bare cases.
 
-use super::results::{self, Abridged};
-use super::{running, shards};
+use super::run::{Exhibit, Fate, Run};
+use super::{results, running, shards};
 use crate::error::{Error, Result};
 use crate::jobs::replay::{Replay, Status};
-use crate::spec::Case;
-use crate::store::{CaseFile, Finding, Report, Verdict, case_files, read_text};
+use crate::store::{CaseFile, Finding, Verdict, case_files, read_text};
 use crate::subject::Subject;
 use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
@@ -18,68 +17,6 @@ pub(crate) struct Inputs {
     pub verdicts: Vec<Verdict>,
     /// A sentence for each run of which only some shards were given.
     pub missing_shards: Vec<String>,
-}
-
-/// What is known about one subject.
-#[derive(Default)]
-pub(crate) struct Run {
-    pub(super) subject: Option<String>,
-    pub(super) args: Vec<String>,
-    /// `None` for case files that were not run. Its findings are moved into `exhibits`.
-    pub(super) report: Option<Report>,
-    /// The file of a result that was made earlier, and its name there among several.
-    pub(super) source: Option<PathBuf>,
-    pub(super) part: Option<String>,
-    pub(super) exhibits: Vec<Exhibit>,
-}
-
-pub(super) enum Exhibit {
-    Finding { finding: Box<Finding>, about: Option<String> },
-    Abridged(Box<Abridged>),
-    Case { case: Case, about: Option<String>, file: PathBuf, fate: Fate },
-}
-
-pub(super) enum Fate {
-    NotRun,
-    Passed,
-    /// With the reason.
-    Skipped(String),
-}
-
-impl Exhibit {
-    /// What the file has on record.
-    pub fn recorded(file: CaseFile, path: &Path) -> Exhibit {
-        let CaseFile { case, about, seen, .. } = file;
-        match seen {
-            None => Exhibit::Case { case, about, file: path.into(), fate: Fate::NotRun },
-            Some(seen) => {
-                let finding = Box::new(Finding::new(seen, case, Some(path.into())));
-                Exhibit::Finding { finding, about }
-            }
-        }
-    }
-
-    fn finding(&self) -> Option<&Finding> {
-        if let Exhibit::Finding { finding, .. } = self { Some(finding) } else { None }
-    }
-}
-
-impl From<Finding> for Exhibit {
-    fn from(finding: Finding) -> Exhibit {
-        Exhibit::Finding { finding: Box::new(finding), about: None }
-    }
-}
-
-impl From<Report> for Run {
-    fn from(mut report: Report) -> Run {
-        Run {
-            exhibits: report.findings.drain(..).map(Exhibit::from).collect(),
-            subject: Some(report.subject.clone()),
-            args: report.subject_args.clone(),
-            report: Some(report),
-            ..Run::default()
-        }
-    }
 }
 
 /// The files to run on one subject. One that cannot be read is `None`, and counts against a pass.

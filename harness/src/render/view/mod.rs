@@ -3,18 +3,22 @@
 //! A report is [`inputs`] turned into a [`report`], and the [`lab`] answers one request at a time.
 //! Both hand the page a [`trace`] to step through, alone or in an [`exhibit`].
 
+mod command_line;
+mod destination;
 mod exhibit;
 mod html;
 mod inputs;
 pub(crate) mod lab;
 mod names;
+mod plain_json;
 mod report;
 mod results;
+mod run;
 mod running;
 mod score;
 mod shards;
 mod trace;
 
-pub(crate) use html::Destination;
+pub(crate) use destination::Destination;
 pub(crate) use inputs::Inputs;
-pub(crate) use report::Content;
+pub(crate) use report::{Content, left_out};

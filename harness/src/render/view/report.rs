@@ -1,17 +1,62 @@
 //! The data of a report page.
 
+use super::command_line::command_line;
 use super::exhibit::Showcase;
 use super::html;
-use super::inputs::{Exhibit, Run};
+use super::plain_json::{plain_json, rate_json};
+use super::run::{Exhibit, Run};
 use super::trace::{FEWEST_FRAMES, MOST_FRAMES};
 use crate::error::Error;
 use crate::store::Verdict;
-use crate::text::{one_line, plain};
+use crate::text::{counted, one_line, plain, thousands};
 use serde_json::{Value, json};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// The cases of one page share these, so that many long ones do not make it large.
 const FRAMES_IN_ALL: u64 = 2000;
+/// A page steps through this many findings and cases, the findings first. It lists every further
+/// finding, and only counts the further cases.
+const MOST_STEP_THROUGHS: usize = 500;
+
+/// How many more findings and cases may get a step-through, and how many frames each gets.
+struct Room {
+    findings: usize,
+    cases: usize,
+    frames: u64,
+}
+
+impl Room {
+    fn for_all(runs: &[Run]) -> Room {
+        let all = || runs.iter().flat_map(|run| &run.exhibits);
+        let findings = all().filter(|shown| shown.finding().is_some()).count().min(MOST_STEP_THROUGHS);
+        let frames = (FRAMES_IN_ALL / all().count().max(1) as u64).clamp(FEWEST_FRAMES, MOST_FRAMES);
+        Room { findings, cases: MOST_STEP_THROUGHS - findings, frames }
+    }
+
+    /// The frames for this one, if there is room for it.
+    fn take(&mut self, shown: &Exhibit) -> Option<u64> {
+        let left = match shown {
+            Exhibit::Finding { .. } => &mut self.findings,
+            Exhibit::Case { .. } => &mut self.cases,
+            Exhibit::Abridged(_) => return None,
+        };
+        *left = left.checked_sub(1)?;
+        Some(self.frames)
+    }
+}
+
+/// What to tell the user, if these runs pass a page's limit.
+pub(crate) fn left_out(runs: &[Run]) -> Option<String> {
+    let all = runs.iter().flat_map(|run| &run.exhibits);
+    let count = all.filter(|shown| !matches!(shown, Exhibit::Abridged(_))).count();
+    (count > MOST_STEP_THROUGHS).then(|| {
+        format!(
+            "A page steps through {} of these {}, findings first. To see another, report on its file alone.",
+            thousands(MOST_STEP_THROUGHS as u64),
+            counted(count as u64, "case")
+        )
+    })
+}
 
 /// What a page has to show.
 pub(crate) enum Content<'a> {
@@ -27,52 +72,28 @@ pub(super) fn page(content: Content, command: &str) -> String {
         Content::Runs(runs, unreadable) => (runs, unreadable, None),
         Content::Nothing(reason) => (&[][..], &[][..], Some(plain(reason))),
     };
-    let cases = runs.iter().map(|run| run.exhibits.len() as u64).sum::<u64>();
-    let frames = (FRAMES_IN_ALL / cases.max(1)).clamp(FEWEST_FRAMES, MOST_FRAMES);
+    let mut room = Room::for_all(runs);
     html::report(&json!({
         "version": env!("CARGO_PKG_VERSION"),
         "command": command,
         "written": seconds(SystemTime::now()),
         "problem": problem,
-        "runs": runs.iter().map(|one| run(one, frames)).collect::<Vec<_>>(),
+        "limit": left_out(runs),
+        "runs": runs.iter().map(|one| run(one, &mut room)).collect::<Vec<_>>(),
         "unreadable": unreadable.iter().map(|error| plain(&error.to_string())).collect::<Vec<_>>(),
     }))
-}
-
-/// Words as a shell would take them, for people to read.
-pub(super) fn command_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut is_a_url = false;
-    let shown = |word: &str| {
-        is_a_url |= word.contains("://") || word.starts_with("--redis=");
-        let shown = one_line(&if is_a_url { without_a_password(word) } else { word.into() });
-        is_a_url = word == "--redis";
-        shlex::try_quote(&shown).map_or(shown.clone(), String::from)
-    };
-    let words: Vec<_> = words.into_iter().collect();
-    words.iter().map(AsRef::as_ref).map(shown).collect::<Vec<_>>().join(" ")
-}
-
-/// A page is shared. A URL that is mistyped may have its password before an `@`, or after a `?`.
-fn without_a_password(url: &str) -> String {
-    let is_scheme = |text: &str| !text.contains([':', '@']);
-    let start = url.find("://").filter(|&end| is_scheme(&url[..end])).map_or(0, |end| end + 3);
-    let (scheme, rest) = url.split_at(start);
-    match (rest.contains(['?', '#']), rest.rsplit_once('@')) {
-        (true, _) => format!("{scheme}…"),
-        (false, Some((_, host))) => format!("{scheme}…@{host}"),
-        (false, None) => url.into(),
-    }
 }
 
 fn seconds(time: SystemTime) -> Option<u64> {
     Some(time.duration_since(UNIX_EPOCH).ok()?.as_secs())
 }
 
-fn run(run: &Run, frames: u64) -> Value {
+fn run(run: &Run, room: &mut Room) -> Value {
+    // New findings come before known ones, and each of those from the most harmful.
     let order = |shown: &&Exhibit| match shown {
-        Exhibit::Finding { finding, .. } => (finding.known.into(), finding.length),
-        Exhibit::Abridged(brief) => (brief.known.into(), brief.length),
-        Exhibit::Case { .. } => (2, 0),
+        Exhibit::Finding { finding, .. } => (finding.known.into(), Some(finding.kind()), finding.length),
+        Exhibit::Abridged(brief) => (brief.known.into(), Some(brief.seen.kind), brief.length),
+        Exhibit::Case { .. } => (2, None, 0),
     };
     let mut exhibits: Vec<_> = run.exhibits.iter().collect();
     exhibits.sort_by_key(order);
@@ -85,6 +106,12 @@ fn run(run: &Run, frames: u64) -> Value {
         result["subject_args"] = command_line(&run.args).into();
         for (index, row) in report.rows.iter().enumerate() {
             result["rows"][index]["capacity"] = row.setup.size.capacity().into();
+            if let Some(rate) = &row.rate {
+                result["rows"][index]["rate"] = rate_json(rate);
+            }
+        }
+        for (index, rate) in report.rates.iter().enumerate() {
+            result["rates"][index] = rate_json(rate);
         }
         result
     });
@@ -93,25 +120,20 @@ fn run(run: &Run, frames: u64) -> Value {
         let changed = file.metadata().and_then(|about| about.modified()).ok().and_then(seconds);
         json!({"file": one_line(&file.to_string_lossy()), "changed": changed})
     });
-    let showcase = Showcase::new(&run.args, frames);
+    let showcase = Showcase::new(&run.args);
+    let listed = exhibits.iter().filter_map(|shown| match (shown, room.take(shown)) {
+        (Exhibit::Case { .. }, None) => None,
+        (_, frames) => Some(showcase.show(shown, frames)),
+    });
+    let listed = Vec::from_iter(listed);
     json!({
         "subject": run.subject.as_deref().map(one_line),
         "part": run.part.as_deref().map(one_line),
         "source": source,
         "verdict": verdict.or(has_finding.then_some(Verdict::Fail)),
         "result": result,
-        "exhibits": exhibits.iter().map(|shown| showcase.show(shown)).collect::<Vec<_>>(),
+        "exhibits": listed,
+        "unlisted": exhibits.len() - listed.len(),
     })
 }
 
-/// Any string in a stored result may be a user's.
-pub(super) fn plain_json(value: Value) -> Value {
-    match value {
-        Value::String(text) => plain(&text).into(),
-        Value::Array(values) => values.into_iter().map(plain_json).collect(),
-        Value::Object(fields) => {
-            fields.into_iter().map(|(name, value)| (name, plain_json(value))).collect()
-        }
-        other => other,
-    }
-}

@@ -1,26 +1,12 @@
 //! Finds the `--json` results in a file: one, those of `matrix`, or any that a script has gathered.
 
-use super::inputs::{Exhibit, Run};
+use super::run::{Abridged, Exhibit, Run};
 use crate::spec::Case;
 use crate::store::{CaseFile, Finding, Report, Seen, is_json, parse_json};
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-
-/// A finding whose case has been left out, since its own file has it.
-#[derive(Deserialize)]
-pub(super) struct Abridged {
-    #[serde(flatten)]
-    pub seen: Seen,
-    pub length: u64,
-    #[serde(default)]
-    pub size: String,
-    pub file: Option<PathBuf>,
-    #[serde(default)]
-    pub known: bool,
-}
 
 /// Empty if the text holds none, and so may be a case.
 pub(super) fn read(text: &str, path: &Path) -> Result<Vec<Run>, String> {

@@ -1,6 +1,6 @@
 //! Finds the shards of a run whose results were not given.
 
-use super::inputs::Run;
+use super::run::Run;
 use crate::store::Report;
 use crate::text::thousands;
 use indexmap::IndexMap;

@@ -1,6 +1,13 @@
 //! The lab's two routes, and the guards in front of them.
 
+use super::answer::answer;
+use super::session::{MAX_K, MAX_M, WIDTHS};
 use crate::error::{Error, Result};
+use crate::render::view::html;
+use crate::render::view::running::{self, Running};
+use crate::spec::Setup;
+use bloomcheck_oracle::Policy;
+use serde_json::json;
 use crate::store::parse_json;
 use oxhttp::ListeningServer;
 use oxhttp::model::header::{self, HeaderName};
@@ -24,7 +31,7 @@ impl Server {
         let start = || {
             // The HTTP crate does not tell which port it got, so one is picked for it.
             let address = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr()?;
-            let page = super::page();
+            let page = page();
             let server =
                 oxhttp::Server::new(move |request| respond(request, address.port(), &page));
             let server = server.bind(address).with_max_concurrent_connections(MAX_CONNECTIONS);
@@ -81,7 +88,7 @@ fn route(request: &mut Request<Body>, page: &str) -> Result<(&'static str, Strin
     match (request.method().as_str(), request.uri().path()) {
         ("GET", "/") => Ok(("text/html", page.into())),
         ("POST", "/run") => {
-            let answer = parse_json(&read(request.body_mut())?).and_then(super::answer);
+            let answer = parse_json(&read(request.body_mut())?).and_then(answer);
             let answer = answer.map_err(|cause| (StatusCode::BAD_REQUEST, cause))?;
             Ok(("application/json", answer.to_string()))
         }
@@ -99,4 +106,24 @@ fn read(body: &mut Body) -> Result<String, Refusal> {
         Ok(text) if text.len() as u64 > MAX_BODY_BYTES => Err(too_large()),
         text => text.map_err(|cause| (StatusCode::BAD_REQUEST, cause.to_string())),
     }
+}
+
+fn page() -> String {
+    let builtins = running::steppable().map(|builtin| {
+        let subject = builtin.local();
+        let setup = |bits| Setup::of_shape(2, 1, Policy::CONTRACT.with_bits(bits));
+        let widths = WIDTHS.into_iter().filter(|&w| Running::open(&subject, &setup(w)).is_some());
+        let entry = builtin.entry;
+        json!({
+            "name": entry.name,
+            "about": entry.about,
+            "faulty": entry.fault.is_some(),
+            "widths": widths.collect::<Vec<_>>(),
+        })
+    });
+    html::lab(&json!({
+        "builtins": builtins.collect::<Vec<_>>(),
+        "widths": WIDTHS,
+        "limits": {"m": MAX_M, "k": MAX_K, "bytes": MAX_BODY_BYTES},
+    }))
 }

@@ -1,7 +1,7 @@
 //! What the user has chosen and typed, and the case that it stands for.
 
 use super::record::Record;
-use super::{WIDTHS, rules, words};
+use super::words;
 use crate::render::show;
 use crate::render::view::names::Names;
 use crate::render::view::running::{self, Running};
@@ -13,6 +13,7 @@ use bloomcheck_oracle::Policy;
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize, Serializer};
 
+pub(super) const WIDTHS: [u32; 3] = [2, 4, 8];
 pub(super) const MAX_M: usize = 1 << 20;
 pub(super) const MAX_K: usize = 64;
 const MAX_STEPS: usize = 10_000;
@@ -27,6 +28,9 @@ pub(super) struct Session {
     /// The width, and the rules of a case that was opened.
     #[serde(default)]
     pub policy: Policy,
+    /// The policy as it was before a choice of filter changed it. It returns with a filter that takes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub set_aside: Option<Policy>,
     /// What stands beside the oracle: `contract`, `textbook`, `policy`, or a built-in's name.
     pub filter: String,
     /// As in a case file, with words for keys.
@@ -72,23 +76,28 @@ impl Session {
             (None, _) => ("policy", policy),
         };
         let ops = file.case.steps.clone();
-        let session = Session { m, k, policy, filter: filter.into(), ops, record: None };
+        let session = Session { m, k, policy, set_aside: None, filter: filter.into(), ops, record: None };
         session.check().map(|()| session)
     }
 
     /// Puts another filter beside the oracle. Returns what else had to change, and why.
     pub fn choose(&mut self, filter: String) -> Result<String, String> {
-        let before = self.policy;
+        let (before, wanted) = (self.policy, self.set_aside.unwrap_or(self.policy));
         self.filter = filter;
         let Pair { name, subject, .. } = self.pair()?;
         let takes = |policy| Running::open(&subject, &Setup::of_shape(2, 1, policy)).is_some();
-        let mut widths = [before.bits].into_iter().chain(WIDTHS);
+        let mut widths = [wanted.bits].into_iter().chain(WIDTHS);
         let bits = widths.find(|&bits| takes(Policy::CONTRACT.with_bits(bits))).unwrap_or(4);
-        self.policy = Policy::CONTRACT.with_bits(bits);
-        let wider = format!(
-            "The counter width went from {} to {bits} bits, since {name} does not take {0}.",
-            before.bits
-        );
+        let is_the_cases = self.filter == "policy";
+        self.policy = if is_the_cases { wanted } else { Policy::CONTRACT.with_bits(bits) };
+        self.set_aside = (self.policy != wanted).then_some(wanted);
+        let wider = match bits == wanted.bits {
+            true => format!("The counter width is {bits} bits again."),
+            false => format!(
+                "The counter width went from {} to {bits} bits, since {name} does not take {0}.",
+                before.bits
+            ),
+        };
         let dropped = format!(
             "The case’s policy ({}) no longer applies, since a filter that you choose is judged by the contract.",
             show::policy(before)
@@ -96,7 +105,7 @@ impl Session {
         let told = those_that_apply([
             (true, format!("{name} is now beside the oracle.")),
             (bits != before.bits, wider),
-            (before.with_bits(bits) != self.policy, dropped),
+            (before.with_bits(bits) != self.policy && !is_the_cases, dropped),
         ]);
         Ok(told.join(" "))
     }
@@ -200,5 +209,14 @@ impl Session {
         };
         let is_faulty = builtin.entry.fault.is_some();
         Ok(Pair { name: name.into(), about, subject: builtin.local(), is_faulty })
+    }
+}
+
+/// A policy, in words.
+pub(super) fn rules(policy: Policy) -> String {
+    match policy.with_bits(4) {
+        Policy::CONTRACT => "the contract: a full counter stays full".into(),
+        Policy::TEXTBOOK => "a delete lowers even a full counter".into(),
+        _ => show::policy(policy),
     }
 }

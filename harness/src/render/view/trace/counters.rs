@@ -1,6 +1,6 @@
 //! The oracle's counters after each op, with a subject's beside them.
 
-use super::{FEWEST_FRAMES, Picture, Trace, framed, listed};
+use super::outline::{FEWEST_FRAMES, Trace, framed, listed};
 use crate::judge::Evidence;
 use crate::judge::Model;
 use crate::render::view::running::Running;
@@ -40,7 +40,8 @@ pub(in crate::render::view) struct Board<'a> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Frames {
+#[serde(tag = "picture", rename = "counters")]
+struct Frames {
     m: usize,
     top: u32,
     frames: Vec<Frame>,
@@ -119,7 +120,7 @@ impl Board<'_> {
                 }
             }
         }
-        let picture = Picture::Counters(Frames { m, top: self.case.setup.policy.top(), frames });
+        let picture = serde_json::json!(Frames { m, top: self.case.setup.policy.top(), frames });
         Some(Trace { length: number, steps, moment, picture })
     }
 

@@ -1,6 +1,6 @@
 //! The keys that a black box holds after each op, and the moment when it loses one.
 
-use super::{Picture, Trace, framed, listed};
+use super::outline::{Trace, framed, listed};
 use crate::render::view::names::Names;
 use crate::spec::{Case, Effect, Holdings, Key, Kind, Op, Outcome, Role, Verb};
 use crate::store::Seen;
@@ -12,7 +12,8 @@ const ALL_SHOWN: usize = 8;
 const FEW: usize = 3;
 
 #[derive(Serialize)]
-pub(super) struct Frames {
+#[serde(tag = "picture", rename = "keys")]
+struct Frames {
     /// The keys that get a line of their own. A lost key is the first.
     lanes: Vec<String>,
     /// How many different keys the case has.
@@ -28,7 +29,10 @@ struct Frame {
     text: String,
     /// The lanes of the op's keys.
     touched: Vec<usize>,
-    /// How many different keys are held.
+    /// The number of the filter in use, if the case has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    filter: Option<u8>,
+    /// How many different keys it holds.
     held: usize,
     /// How many copies of each lane's key are held.
     copies: Vec<u32>,
@@ -63,6 +67,11 @@ pub(in crate::render::view) fn timeline(
     let keys = case.keys();
     let lanes = lanes(case, lost, moment, &keys);
 
+    let last_use = case.ops().rev().find_map(|op| match op {
+        Op::Numbered(Verb::Use, number) => Some(*number),
+        _ => None,
+    });
+
     let mut held = Holdings::default();
     let mut frames = vec![Frame { copies: vec![0; lanes.len()], ..Frame::default() }];
     for ((op, outcome), number) in case.ops_with(seen.map_or(&[], |seen| &seen.refused)).zip(1..) {
@@ -70,6 +79,7 @@ pub(in crate::render::view) fn timeline(
         let is_unheld = held.record(op, outcome) == Role::AbsentRemove;
         let remark = match (refused, op.verb()) {
             (true, verb) if verb.loads() => Some("The filter refuses the saved bytes."),
+            (true, Verb::Damage) => Some("The filter refuses the damaged file."),
             (true, _) => Some("The filter refuses it."),
             _ if is_unheld => Some("This key is not held."),
             (_, verb) => meaning(verb),
@@ -77,14 +87,14 @@ pub(in crate::render::view) fn timeline(
         if !framed.contains(&number) {
             continue;
         }
-        let event = match (lost.map(|key| names.key(key)), kind) {
+        let event = match (lost.map(|key| names.key(key)), seen) {
             (Some(key), _) if number == length => {
                 Some(format!("It answers false, yet key {key} is held."))
             }
             (Some(key), _) if moment == Some(number) => {
                 Some(format!("After this op, key {key} is lost."))
             }
-            (None, Some(kind)) if moment == Some(number) => ending(kind).map(String::from),
+            (None, Some(seen)) if moment == Some(number) => ending(seen).map(String::from),
             _ => None,
         };
         let effect = op.verb().row().effect;
@@ -92,9 +102,12 @@ pub(in crate::render::view) fn timeline(
             op: number,
             text: names.op(op),
             touched: (0..lanes.len()).filter(|&lane| op.keys().contains(lanes[lane])).collect(),
+            filter: last_use.map(|_| held.number()),
             held: held.load(),
             copies: lanes.iter().map(|key| held.copies(key)).collect(),
-            lost: lost.is_some() && moment.is_some_and(|moment| number >= moment),
+            lost: lost.is_some()
+                && moment.is_some_and(|moment| number >= moment)
+                && held.number() == last_use.unwrap_or(0),
             refused,
             sign: match effect {
                 _ if refused => "×",
@@ -102,7 +115,8 @@ pub(in crate::render::view) fn timeline(
                 Effect::Removes => "−",
                 _ => "?",
             },
-            seam: matches!(effect, Effect::Keeps | Effect::Clears).then(|| op.verb().name()),
+            seam: matches!(effect, Effect::Keeps | Effect::Clears | Effect::Replaces)
+                .then(|| op.verb().name()),
             remark: remark
                 .map(String::from)
                 .into_iter()
@@ -115,10 +129,11 @@ pub(in crate::render::view) fn timeline(
         length,
         steps,
         moment,
-        picture: Picture::Keys(Frames {
+        picture: serde_json::json!(Frames {
             lanes,
             keys: keys.len(),
-            refusals_known: loses || seen.is_some_and(|seen| !seen.refused.is_empty()),
+            refusals_known: loses
+                || seen.is_some_and(|seen| !seen.refused.is_empty() || seen.kind > Kind::Divergence || seen.evidence.is_some()),
             frames,
         }),
     }
@@ -131,13 +146,23 @@ fn meaning(verb: Verb) -> Option<&'static str> {
         Verb::Restart => "It is saved, and loaded in a new process.",
         Verb::Transfer => "The first filter saves it, and the second loads it.",
         Verb::Load => "It begins from bytes that were saved earlier, with these keys.",
+        Verb::Use => "The ops from here on go to this filter.",
+        Verb::New => "The filter in use is now an empty one.",
+        Verb::Copy => "The filter in use is replaced by that copy.",
+        Verb::Union => "It takes in the other filter’s keys.",
+        Verb::Intersect => "It keeps only the keys that both hold.",
+        Verb::Damage => "It is loaded from a damaged file, and promises no key from here on.",
         _ => return None,
     })
 }
 
-fn ending(kind: Kind) -> Option<&'static str> {
-    Some(match kind {
+fn ending(seen: &Seen) -> Option<&'static str> {
+    Some(match seen.kind {
         Kind::LoadRefused => return None,
+        Kind::Divergence if seen.evidence.is_some() => "Here it parts from the oracle.",
+        Kind::WrongAnswer => "This answer is wrong, though no key is lost.",
+        Kind::Residue => "It finds a trace of a key that is gone. No key is lost.",
+        Kind::WrongCount => "This count is wrong, though no key is lost.",
         Kind::Divergence => "Its answer is not the other side’s.",
         Kind::Crash => "The filter crashes.",
         Kind::Hang => "The filter hangs.",
