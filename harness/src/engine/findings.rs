@@ -6,7 +6,7 @@ use super::{Need, Settings};
 use crate::deadline::{Deadline, Grace, interrupted};
 use crate::error::{Error, Result};
 use crate::generate::Program;
-use crate::judge::{Detail, Failure};
+use crate::judge::{Class, Detail, Failure};
 use crate::spec::{Cause, Kind, Size};
 use crate::store::{Finding, KnownFailures, Report};
 use crate::subject::Subject;
@@ -142,9 +142,9 @@ impl<'a> Findings<'a> {
 
     /// Whether the next wave should steer round something that has not been examined yet.
     pub fn has_urgent_failures(&self) -> bool {
-        self.waiting
-            .iter()
-            .any(|Failed { failure, .. }| !failure.class.is_loss() && !failure.class.is_lesser())
+        let may_wait =
+            |class: &Class| class.is_loss() || class.is_lesser() || class.is_statistical();
+        self.waiting.iter().any(|Failed { failure, .. }| !may_wait(&failure.class))
     }
 
     /// Examines the failures that have been received. Without `sizes`, they are reported as they

@@ -17,10 +17,9 @@ pub(crate) enum Style {
     /// Sequential at the end of a shared prefix, or as an integer, in both of its halves.
     Prefixed,
     /// These three are long, and differ only at the end, at the start and in the middle.
+    #[strum(serialize = "long-prefix")]
     Long,
-    #[strum(serialize = "long, early-differing")]
     LongSuffix,
-    #[strum(serialize = "long, mid-differing")]
     LongBothSides,
     #[strum(serialize = "non-ASCII")]
     NonAscii,

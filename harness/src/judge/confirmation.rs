@@ -20,10 +20,11 @@ const MAJORITIES: [Majority; 3] = [
     Majority { least_keys: 0, failing: 6, of: 8 },
 ];
 /// A fault of some seeds only is sought in up to this many filters, which hold up to this many keys in all.
-pub(crate) const MOST_FRESH_FILTERS: u64 = 64;
+pub(crate) const MOST_FRESH_FILTERS: u64 = 256;
 const MOST_FRESH_KEYS: usize = 2_000_000;
-/// That search is given up if this many filters show nothing.
+/// That search is given up if the first number of filters show nothing, or the second too little.
 const CLEAN_FILTERS: u64 = 16;
+const FILTERS_TO_GET_AHEAD: u64 = 64;
 /// It is a bet on each filter that its rate is over the line, at each of these stakes. If the mean
 /// rate is at the line or under it, the bets win these odds at most once in so many times (Ville's inequality).
 const STAKES: [f64; 3] = [0.1, 0.3, 0.9];
@@ -51,10 +52,12 @@ pub(crate) fn confirm_on_fresh_keys(
         }
         failed += u64::from(failure.is_some());
         first = first.or(failure);
-        let has_won = winnings.iter().sum::<f64>() >= ODDS * STAKES.len() as f64;
-        if number <= of && failed >= failing || has_won {
+        let odds = winnings.iter().sum::<f64>() / STAKES.len() as f64;
+        if number <= of && failed >= failing || odds >= ODDS {
             return Ok(first);
-        } else if failed == 0 && number >= CLEAN_FILTERS {
+        } else if failed == 0 && number >= CLEAN_FILTERS
+            || odds < 1.0 && number >= FILTERS_TO_GET_AHEAD
+        {
             break;
         }
     }
@@ -101,7 +104,8 @@ mod tests {
     #[test]
     fn a_fault_of_some_seeds_counts_only_if_it_takes_the_mean_over_the_line() {
         assert!(confirmed(1000, 1.0, |number| number % 4 == 0).0);
-        assert_eq!(confirmed(1000, 0.1, |number| number % 4 == 0), (false, MOST_FRESH_FILTERS));
+        assert!(confirmed(1000, 0.2, |number| number % 4 == 0).0);
+        assert_eq!(confirmed(1000, 0.05, |number| number % 4 == 0), (false, FILTERS_TO_GET_AHEAD));
     }
 
     #[test]

@@ -83,7 +83,7 @@ pub(crate) struct Failure {
     pub detail: Detail,
 }
 
-/// The minimiser never leaves a failure's class.
+/// The minimiser keeps to a failure's class: see [`Class::may_become`].
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Class {
     Divergence(Symptom),
@@ -134,6 +134,12 @@ impl Class {
     /// Whether it breaks a law that a fault which loses keys may well break too.
     pub fn is_lesser(&self) -> bool {
         *self >= Class::Counters
+    }
+
+    /// Whether a shorter case with the other class shows the same fault. A false positive that
+    /// stays when the removes are taken out was never their residue.
+    pub fn may_become(&self, other: &Class) -> bool {
+        self == other || (self, other) == (&Class::Residue, &Class::WrongAnswer(Verb::Has))
     }
 
     pub fn is_halt(&self) -> bool {

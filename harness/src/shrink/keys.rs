@@ -1,4 +1,4 @@
-//! The pass that leaves in a key only what the failure needs of it.
+//! The passes that leave in a key only what the failure needs of it.
 
 use super::{Minimiser, Pass};
 use crate::spec::Key;
@@ -10,6 +10,15 @@ const MOST_CHARACTERS: usize = 64;
 const FILLER: char = 'a';
 
 impl Minimiser<'_> {
+    /// A case names another type only if the fault needs it. Every type has the plain keys.
+    pub(super) fn use_the_first_type_of_key(&mut self) -> Pass {
+        let mut case = self.case().clone();
+        if case.setup.keys.take().is_some() && case.keys().iter().all(|key| key.item().is_some()) {
+            self.attempt(case)?;
+        }
+        Ok(())
+    }
+
     pub(super) fn simplify_text(&mut self) -> Pass {
         let case = self.case().clone();
         let keys = case.keys();

@@ -15,12 +15,14 @@ pub(crate) use reroll::without_lookups;
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::judge::{Failure, Judge, Ruling};
-use crate::spec::{Case, Kind, Op, Size};
+use crate::spec::{Case, Kind, Op, Size, Takes, Verb};
 use crate::subject::Pace;
 use std::cmp::Ordering;
 
 /// What a run costs beyond its ops, in ops.
 const RUN_COST: u64 = 10;
+/// The same, for a run that starts threads and has them meet.
+const THREADS_COST: u64 = 2000;
 /// The same, for a run that waits for a hang or fills the memory.
 const WAIT_COST: u64 = 25_000;
 /// An unsteady subject's case is dependable if it fails this many times before it passes this many.
@@ -116,6 +118,7 @@ pub(crate) fn polish(
     let shortest = Minimiser::new(judge, failure, share(9), sizes).run(&search)?;
     Minimiser::new(judge, shortest, share(1), sizes).run(&[
         Minimiser::plain_keys,
+        Minimiser::use_the_first_type_of_key,
         Minimiser::simplify_text,
         Minimiser::renumber_filters,
         Minimiser::reorder,
@@ -130,16 +133,24 @@ pub(crate) fn compare(a: &Case, b: &Case) -> Ordering {
         Case::ops(case)
             .filter_map(|op| if let Op::Numbered(_, number) = op { Some(*number) } else { None })
     };
-    let merged = |case: &Case| {
-        case.steps.iter().map(|step| step.op.keys().len().saturating_sub(1)).sum::<usize>()
+    // Each key of a list counts as an op, so that plain adds are simpler than a list of the same keys.
+    let length = |case: &Case| {
+        let lists = case.steps.iter().filter(|step| step.op.verb().row().takes == Takes::Keys);
+        let listed = lists.map(|step| step.op.keys().len() as u64 * u64::from(step.times));
+        case.length() + listed.sum::<u64>()
     };
     // A reader can work out where the oracle's items meet, but not where a black box's keys do.
     let unrelated_keys = |case: &Case| case.setup.seed.map(|_| case.keys().len());
     // A black box's fault tells more at a size that is in use, however short its case is at another.
-    let oddness = |case: &Case| case.setup.seed.map(|_| case.setup.size.oddness());
+    // A static filter's capacity is only the length of its list.
+    let oddness = |case: &Case| {
+        let size = case.setup.size;
+        let size = if case.uses(Verb::Build) { size.with_capacity(usize::MAX) } else { size };
+        case.setup.seed.map(|_| size.oddness())
+    };
     (oddness(a).cmp(&oddness(b)))
-        .then_with(|| a.length().cmp(&b.length()))
-        .then_with(|| merged(a).cmp(&merged(b)))
+        .then_with(|| length(a).cmp(&length(b)))
+        .then_with(|| a.setup.keys.is_some().cmp(&b.setup.keys.is_some()))
         .then_with(|| unrelated_keys(a).cmp(&unrelated_keys(b)))
         .then_with(|| a.setup.size.rank().cmp(&b.setup.size.rank()))
         .then_with(|| verbs(a).cmp(verbs(b)))
@@ -233,10 +244,10 @@ impl<'a> Minimiser<'a> {
         let hung = failures.iter().any(|failure| failure.class.kind().is_costly());
         // A case that stays just under the memory cap is as slow as one that passes it.
         let wait = if hung || self.best.class.kind() == Kind::Memory { WAIT_COST } else { 0 };
-        let cost =
-            self.judge.ops() - before + RUN_COST + case.setup.size.rank().0 as u64 / 256 + wait;
+        let run = if case.uses(Verb::Parallel) { THREADS_COST } else { RUN_COST };
+        let cost = self.judge.ops() - before + run + case.setup.size.rank().0 as u64 / 256 + wait;
         self.effort.ops = self.effort.ops.saturating_sub(cost);
-        Ok(failures.into_iter().find(|failure| failure.class == self.best.class))
+        Ok(failures.into_iter().find(|failure| self.best.class.may_become(&failure.class)))
     }
 
     /// Whether it fails often enough to keep. Once a case fails most of the time, so must the next.

@@ -50,9 +50,9 @@ pub(crate) enum Verb {
     /// Replaces the filter in use with an empty one, whose size is this many times the case's.
     New,
     /// These three take the number of another filter.
-    Copy,
     Union,
     Intersect,
+    Copy,
     /// Saves the filter, damages the bytes, and loads them.
     Damage,
     /// Each of these begins a thread, and `Join` waits for them all. A file nests their ops instead.

@@ -39,11 +39,12 @@ impl<'a> Ablation<'a> {
         Ok(None)
     }
 
-    pub fn plainest(&mut self, mut failure: Failure) -> Result<Failure> {
-        while let Some(case) = without_least_ordinary(&failure) {
-            match self.loses(&case)? {
-                Some(plainer) if plainer.class < failure.class => failure = plainer,
-                _ => break,
+    pub fn plainest(&mut self, failure: Failure) -> Result<Failure> {
+        let with_no_copy = (failure.class == Class::Loss(Role::Optional(Verb::Copy)))
+            .then(|| with_originals(&failure.case));
+        for case in without_least_ordinary(&failure).into_iter().chain(with_no_copy) {
+            if let Some(plainer) = self.loses(&case)?.filter(|loss| loss.class < failure.class) {
+                return self.plainest(plainer);
             }
         }
         Ok(failure)
@@ -133,6 +134,22 @@ pub(super) fn without(unwanted: Role, failure: &Failure) -> Case {
         }
     });
     failure.case.with_ops(ops)
+}
+
+/// The ops on each copy go to its original. That keeps a fault which the copy has only inherited.
+fn with_originals(case: &Case) -> Case {
+    let (mut originals, mut in_use) = (BTreeMap::new(), 0);
+    case.with_ops(case.ops().map(|op| {
+        let Op::Numbered(verb, number) = *op else { return op.clone() };
+        let original = originals.get(&number).copied().unwrap_or(number);
+        match verb {
+            Verb::New => return op.clone(),
+            Verb::Use => in_use = number,
+            Verb::Copy => _ = originals.insert(in_use, original),
+            _ => {}
+        }
+        Op::Numbered(if verb == Verb::Copy { Verb::Use } else { verb }, original)
+    }))
 }
 
 /// Only the ops of the filter that the case ends on, since its last `new`.

@@ -8,7 +8,10 @@ impl Fault {
     pub fn advice(&self) -> Option<&'static str> {
         let kind = self.failure.class.kind();
         let cause = self.cause.filter(|_| !self.failure.class.is_lesser());
-        if kind == Kind::LostKey && self.failure.case.is_bulk() && cause.is_none_or(|cause| cause == Cause::Unknown) {
+        if kind == Kind::LostKey
+            && self.failure.case.is_bulk()
+            && cause.is_none_or(|cause| cause == Cause::Unknown)
+        {
             return Some(
                 "A held key can vanish in a filter of this size. For the cause and a short case, run \
                  `audit` with the same --capacity and --rate. If that passes, the fault needs more \

@@ -3,11 +3,12 @@
 use crate::deadline::Deadline;
 use crate::error::Result;
 use crate::judge::{Class, Counted, Judge};
-use crate::spec::{Bulk, Case, Cause, Op, Step, Verb};
+use crate::spec::{Bulk, Case, Cause, Op, Setup, Size, Step, Verb};
 use crate::subject::Subject;
 
 /// An unseeded filter may refuse sooner on the next run, but hardly ever this many times in a row.
 const MOST_RUNS: usize = 8;
+const MOST_LISTED_KEYS: usize = 4096;
 
 pub(super) fn cause(subject: &Subject, case: &Case, deadline: Deadline) -> Result<Cause> {
     if subject.hello.has(Verb::Build) {
@@ -25,6 +26,19 @@ pub(super) fn cause(subject: &Subject, case: &Case, deadline: Deadline) -> Resul
     Ok(Cause::Unknown)
 }
 
+/// A case that fills the largest of the sizes that is cheap to fill, and lists its keys.
+pub(super) fn at_a_smaller_size(case: &Case, sizes: &[Size]) -> Option<Case> {
+    let Op::Bulk(bulk) = case.ops().next()? else { return None };
+    let cheap = sizes.iter().filter(|size| size.capacity() <= MOST_LISTED_KEYS);
+    let size = *cheap.max_by_key(|size| size.rank())?;
+    let keys = Vec::from_iter(bulk.keys().take(size.capacity()));
+    let ops = match bulk.verb {
+        Verb::Build => vec![Op::new(Verb::Build, &keys)],
+        _ => keys.into_iter().map(Op::Add).collect(),
+    };
+    Some(Case::new(Setup { size, ..case.setup }, []).with_ops(ops))
+}
+
 fn with_adds_before(end: u64, case: &Case) -> Case {
     let cut = |step: &Step| match &step.op {
         Op::Bulk(bulk) if bulk.verb == Verb::Add && bulk.end() > end => {
@@ -39,7 +53,6 @@ fn with_adds_before(end: u64, case: &Case) -> Case {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spec::{Setup, Size};
     use bloomcheck_oracle::{Filter, Params, Sizing};
     use std::cell::Cell;
 

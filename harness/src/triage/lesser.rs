@@ -34,6 +34,12 @@ impl Triage<'_> {
             return self.examine_loss(&loss, sizes);
         }
         let least = Fault::undiagnosed(forms[0].clone());
+        let is_alike = |known: &Fault| {
+            (&known.failure.class, known.cause) == (&least.failure.class, least.cause)
+        };
+        if self.faults().any(is_alike) {
+            return Ok(Examined::Same);
+        }
         let form = |failure| Fault { failure, ..least.clone() };
         Ok(Examined::New(forms.into_iter().chain([failure]).map(form).collect()))
     }
@@ -70,7 +76,7 @@ impl Triage<'_> {
     fn hidden_loss(&mut self, failure: &Failure) -> Result<Option<Failure>> {
         let before = failure.case.prefix(failure.case.length().saturating_sub(1));
         for case in [
-            before.clone(),
+            with_a_lookup_before_each_remove(&failure.case),
             with_one_copy_left(before, &failure.refused),
             with_one_copy_left(failure.case.clone(), &failure.refused),
         ] {
@@ -80,6 +86,11 @@ impl Triage<'_> {
         }
         Ok(None)
     }
+}
+
+fn with_a_lookup_before_each_remove(case: &Case) -> Case {
+    let lookup = |op: &Op| op.key().filter(|_| op.verb() == Verb::Remove).cloned().map(Op::Has);
+    case.with_ops(case.ops().flat_map(|op| [lookup(op), Some(op.clone())]).flatten())
 }
 
 fn with_one_copy_left(case: Case, refused: &[u64]) -> Case {

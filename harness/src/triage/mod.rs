@@ -162,7 +162,9 @@ impl<'a> Triage<'a> {
             return Ok(Examined::Same);
         }
         let forms = match &failure.class {
-            Class::Loss(_) if failure.case.is_bulk() => return self.examine_bulk_loss(failure),
+            Class::Loss(_) if failure.case.is_bulk() => {
+                return self.examine_bulk_loss(failure, sizes);
+            }
             _ if failure.case.is_bulk() => vec![failure.clone()],
             _ if failure.may_be_a_race() => return self.examine_race(failure, sizes),
             Class::Loss(_) => return self.examine_loss(failure, sizes),
@@ -226,8 +228,13 @@ impl<'a> Triage<'a> {
         Ok(Examined::New(forms))
     }
 
-    /// Such a case is too long to run often, so it stays whole.
-    fn examine_bulk_loss(&mut self, failure: &Failure) -> Result<Examined> {
+    /// Such a case is too long to run often, so it stays whole unless a smaller filter loses keys too.
+    fn examine_bulk_loss(&mut self, failure: &Failure, sizes: &[Size]) -> Result<Examined> {
+        if let Some(smaller) = bulk::at_a_smaller_size(&failure.case, sizes)
+            && let Some(loss) = self.judge.loses(&smaller)?
+        {
+            return self.examine_loss(&loss, sizes);
+        }
         let cause = bulk::cause(self.subject, &failure.case, self.stop)?;
         let fault = Fault { failure: failure.clone(), cause: Some(cause), culprit: None };
         Ok(if self.has_reported_cause(cause) { Examined::Same } else { Examined::New(vec![fault]) })
@@ -355,7 +362,7 @@ impl<'a> Triage<'a> {
         } else if !failure.class.is_loss() {
             return Ok(Fault::undiagnosed(failure));
         } else if failure.case.is_bulk()
-            && let Examined::New(mut forms) = self.examine_bulk_loss(&failure)?
+            && let Examined::New(mut forms) = self.examine_bulk_loss(&failure, &[])?
         {
             return Ok(forms.remove(0));
         }

@@ -9,7 +9,7 @@ mod panics;
 struct Halt;
 
 impl Halt {
-    fn crash(_: String) -> Halt {
+    fn raised(_: String) -> Halt {
         Halt
     }
 }

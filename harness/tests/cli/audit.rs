@@ -63,7 +63,7 @@ fn each_black_box_shows_its_fault_and_no_other() {
 
 #[test]
 fn a_pass_says_what_was_tried_and_what_was_not() {
-    let ran = Sandbox::new().run("audit --impl bloom-strict").exits(0);
+    let ran = Sandbox::new().run("audit --verbose --impl bloom-strict").exits(0);
     ran.prints("sliding window")
         .prints("1,000 capacities")
         .prints("duplicates, which the subject forbids")

@@ -78,7 +78,8 @@ divergence: lowered a saturated counter
     actual     14   \"removed\"
 ";
     let ran = ran.prints(explanation);
-    let command = ran.stdout.lines().last().unwrap().strip_prefix("  replay: bloomcheck ").unwrap();
+    let command =
+        ran.stdout.lines().find_map(|line| line.strip_prefix("  replay: bloomcheck ")).unwrap();
     let file = sandbox.read(format!("my findings/{}", sandbox.list("my findings")[0]));
     assert!(
         file.contains(r#""format": 3,"#) && file.contains(r#""ops": [["add",0,15],["remove",0]],"#)

@@ -170,7 +170,9 @@ fn a_rust_test_is_ignored_in_a_build_without_the_check_that_it_needs() {
         Ran::from(Command::new(sandbox.path("tests")).output().unwrap())
     };
     let lacking = run(["-Cdebug-assertions=no", "--cfg=test"]).exits(0);
-    lacking.prints("ignored, needs debug assertions").prints("ignored, needs the address sanitizer");
+    lacking
+        .prints("ignored, needs debug assertions")
+        .prints("ignored, needs the address sanitizer");
     // The placeholder's `todo!()` fails each test that runs.
     run(["-Cdebug-assertions=yes", "--cfg=sanitized"]).prints("2 failed; 0 ignored");
 }

@@ -135,7 +135,10 @@ fn diff_says_which_shapes_are_lost_and_its_finding_replays() {
     let (sandbox, differ) = (Sandbox::new(), pair("plain-bloom", "plain-bloom-utf-16"));
     let report = sandbox.run(&format!("diff --json {differ}")).exits(1).json();
     let lost = report["shapes"].as_object().unwrap().iter().filter(|(_, fate)| *fate != "survive");
-    assert_eq!(lost.map(|(shape, _)| shape).collect::<Vec<_>>(), ["non-ASCII strings"]);
+    assert_eq!(
+        lost.map(|(shape, _)| shape).collect::<Vec<_>>(),
+        ["awkward", "combining-marks", "edge", "non-ASCII", "wide-character"]
+    );
     assert_eq!(
         (&report["findings"][0]["cause"], &report["findings"][0]["length"]),
         (&json!("transfer"), &json!(3))
@@ -147,7 +150,7 @@ fn diff_says_which_shapes_are_lost_and_its_finding_replays() {
 #[test]
 fn diff_tells_a_refusal_from_a_loss_and_from_what_cannot_be_compared() {
     let diff = |from, to| Sandbox::new().run(&format!("diff {}", pair(from, to)));
-    diff("bloom", "cuckoo").exits(1).prints("load-refused").prints("refused: hex strings");
+    diff("bloom", "cuckoo").exits(1).prints("load-refused").prints("refused: NUL-prefixed, URL");
     Sandbox::new().run("diff").exits(2).complains("name two adapters");
     diff("bloom", "plain-bloom").exits(2).complains("different families");
     diff("correct", "correct").exits(2).complains("`save`");

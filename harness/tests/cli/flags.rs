@@ -30,7 +30,7 @@ fn flags_of(command: &str) -> BTreeSet<String> {
 fn each_command_has_only_the_flags_that_it_obeys() {
     let commands: [(&str, &[&str]); 14] = [
         ("audit", &[PROGRAM, REDIS, SIZE, BUDGET, SEARCH, VERDICT, AUDIT]),
-        ("diff", &[PAIR, SIZE, BUDGET, SEARCH, VERDICT, AUDIT, "--timeout --max-memory"]),
+        ("diff", &[PAIR, SIZE, BUDGET, SEARCH, VERDICT, AUDIT, "--both --timeout --max-memory"]),
         (
             "measure",
             &[

@@ -81,7 +81,7 @@ fn the_optional_ops_reach_the_users_methods() {
 #[test]
 fn a_forgotten_return_is_an_error_and_no_refusal() {
     for language in LANGUAGES {
-        let ops = json!([["add", "forgotten"], ["merge", ["a"]], ["merge", ["forgotten"]]]);
+        let ops = json!([["add", "forgotten"], ["union", 0]]);
         for answer in speak(language, 2, ops).as_array().unwrap() {
             assert!(answer["error"].as_str().unwrap().contains("returned"), "{answer}");
         }

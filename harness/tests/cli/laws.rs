@@ -57,7 +57,7 @@ fn a_safe_design_is_held_only_to_the_laws_that_it_implies() {
         ("counting-bloom-two-bits", "oracle", "it hides its counters"),
         ("counting-bloom-own-salt", "twin", "two filters with the same keys were not seen"),
         ("counting-bloom-estimated-len", "len", "loosely, as an estimate"),
-        ("deletable-bloom", "twin", "after add, clear"),
+        ("deletable-bloom", "residue", "after remove, clear"),
         ("growing-bloom", "twin", "it grows"),
     ] {
         let report = audit(&Sandbox::new(), name, 0);

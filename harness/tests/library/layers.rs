@@ -25,6 +25,8 @@ fn no_module_imports_a_later_one() {
         };
         let text = read(&file);
         for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
+            // A macro's `$crate` is expanded in the user's code.
+            let line = line.replace("$crate::", "");
             for path in line.split("crate::").skip(1) {
                 let name: String = path.chars().take_while(|c| c.is_alphanumeric()).collect();
                 // What is not a module is the public API, which only the last layer may use.

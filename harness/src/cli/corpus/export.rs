@@ -8,8 +8,8 @@ use crate::generate::Program;
 use crate::generate::contract::Layout;
 use crate::render::export::{self, Glue, Language, Options, Suite};
 use crate::store::{
-    CaseFile, Stored, check_file, check_folder, is_json, is_stream, read_all, read_each, read_text, write_all,
-    write_streamed,
+    CaseFile, Stored, check_file, check_folder, is_json, is_stream, read_all, read_each, read_text,
+    write_all, write_streamed,
 };
 use crate::subject::Limits;
 use crate::text::counted;
@@ -174,7 +174,8 @@ impl Export {
             seconds: self.tests.timeout.unwrap_or(Limits::DEFAULT.time.as_secs()),
             memory_mib: self.tests.max_memory,
         });
-        let left_out = Vec::from_iter(cases.filter_map(|case| case.and_then(|case| suite.add(case)).err()));
+        let left_out =
+            Vec::from_iter(cases.filter_map(|case| case.and_then(|case| suite.add(case)).err()));
         if suite.is_empty() {
             return if left_out.is_empty() { no_cases(left_out) } else { Ok(left_out) };
         }

@@ -3,7 +3,7 @@
 use super::suite::answered;
 use crate::engine::Settings;
 use crate::error::{Error, Result};
-use crate::jobs::fuzz::Inputs;
+use crate::jobs::fuzz::{Inputs, pursue};
 use crate::judge::{Judge, Lockstep, Ruling};
 use crate::spec::Case;
 use crate::store::{Finding, is_json, write_file};
@@ -30,7 +30,7 @@ pub(crate) fn save_whole(case: &Case, folder: &Path) -> Result<PathBuf> {
     write_file(&path, file.to_text().as_bytes(), false).map(|()| path)
 }
 
-/// Saves the least form of the input's case. The inner error says why there is none.
+/// Saves the least form of the input's case, at the input's size. The inner error says why there is none.
 pub(crate) fn save_failure(
     bytes: &[u8],
     inputs: &Inputs,
@@ -47,7 +47,13 @@ pub(crate) fn save_failure(
         Ruling::Pass => Err("the subject passes it"),
         Ruling::Declined => Err("the subject declined its size or policy"),
         Ruling::Fail(failures) => {
-            let report = inputs.pursue(&failures, program.as_ref(), subject, settings)?;
+            let report = pursue(
+                &failures,
+                program.as_ref(),
+                &[failures[0].case.setup.size],
+                subject,
+                settings,
+            )?;
             report.findings.into_iter().next().ok_or("it failed once, and not again")
         }
     })

@@ -116,28 +116,33 @@ impl Inputs {
         })
     }
 
-    /// Minimises an input's failures, and saves each that happens again.
-    pub fn pursue(
-        &self,
-        failures: &[Failure],
-        program: Option<&Program>,
-        subject: &Subject,
-        settings: &Settings,
-    ) -> Result<Report> {
-        let sizes = match self {
-            Inputs::Programs(prepared, _) => prepared.sizes.round().into(),
-            Inputs::Cases(_) => vec![failures[0].case.setup.size],
-        };
-        let settings = Settings { cases: Some(1), ..settings.clone() };
-        engine::run(&mut Input { subject, failures, program, sizes }, subject, &settings)
+    /// The sizes that a failing case may be moved to.
+    #[cfg(feature = "fuzz")]
+    fn sizes(&self) -> &[Size] {
+        match self {
+            Inputs::Programs(prepared, _) => prepared.sizes.round(),
+            Inputs::Cases(_) => &[],
+        }
     }
+}
+
+/// Minimises an input's failures at their own size or one of these, and saves each that happens again.
+pub(crate) fn pursue(
+    failures: &[Failure],
+    program: Option<&Program>,
+    sizes: &[Size],
+    subject: &Subject,
+    settings: &Settings,
+) -> Result<Report> {
+    let settings = Settings { cases: Some(1), ..settings.clone() };
+    engine::run(&mut Input { subject, failures, program, sizes }, subject, &settings)
 }
 
 struct Input<'a> {
     subject: &'a Subject,
     failures: &'a [Failure],
     program: Option<&'a Program>,
-    sizes: Vec<Size>,
+    sizes: &'a [Size],
 }
 
 impl Job for Input<'_> {
@@ -161,7 +166,7 @@ impl Job for Input<'_> {
     }
 
     fn sizes(&self) -> &[Size] {
-        &self.sizes
+        self.sizes
     }
 
     /// An input that has failed can only be a finding or no verdict.

@@ -220,7 +220,13 @@ impl Fuzz {
             ),
             Ruling::Fail(failures) => {
                 let pursue = |settings: &Settings| {
-                    self.inputs().pursue(failures, ran.program.as_ref(), &self.subject, settings)
+                    super::pursue(
+                        failures,
+                        ran.program.as_ref(),
+                        self.inputs().sizes(),
+                        &self.subject,
+                        settings,
+                    )
                 };
                 if self.settings.known_failures.is_none()
                     || !or_panic(self.known.account_for(failures, &self.settings, pursue))

@@ -41,7 +41,8 @@ impl HeldKeys {
                     .as_ref()
                     .is_none_or(|earlier| earlier.is_its_own && !is_its_own)
                 {
-                    self.missed_by_a_thread = Some(Missed { key: key.clone(), is_its_own, lookup: event.number });
+                    self.missed_by_a_thread =
+                        Some(Missed { key: key.clone(), is_its_own, lookup: event.number });
                 }
             }
         }

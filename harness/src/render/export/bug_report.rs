@@ -68,7 +68,8 @@ fn plain_calls(file: &CaseFile, seen: &Seen, bound: &Bound) -> Result<String, St
     };
     let mut calls = calls(file, seen);
     let sample = Sample::split_off(&mut calls, &file.case, Some(seen));
-    let folded = |calls| Vec::from_iter(lines::fold(calls, Dialect { language, keys: KeyType::Text }));
+    let folded =
+        |calls| Vec::from_iter(lines::fold(calls, Dialect { language, keys: KeyType::Text }));
     let uses: BTreeSet<_> = calls.iter().map(|call| call.function).collect();
     let values = context! {
         about => about(file, language),

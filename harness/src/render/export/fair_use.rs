@@ -43,7 +43,8 @@ impl Plan {
                     // A case that passed does not record that a size was declined. It only leaves that filter alone.
                     let is_left_alone =
                         ops.peek().is_none_or(|(op, _)| matches!(op.verb(), Verb::Use | Verb::New));
-                    if outcome == Outcome::Refused || seen.is_none() && *scale > 1 && is_left_alone {
+                    if outcome == Outcome::Refused || seen.is_none() && *scale > 1 && is_left_alone
+                    {
                         holdings.record(op, Outcome::Refused);
                         continue;
                     }
@@ -74,11 +75,13 @@ impl Plan {
             };
             let is_damaged = holdings.filter().is_damaged();
             let calls = if is_damaged { &mut plan.after_damage } else { &mut plan.calls };
-            Call { filter, scale: holdings.filter().scale, bounds, ..Call::new(function, op) }.push_onto(calls);
+            Call { filter, scale: holdings.filter().scale, bounds, ..Call::new(function, op) }
+                .push_onto(calls);
         }
         // Only a filter that was never given a held key may be one that forbids it.
         let has_copies = holdings.most_copies > 1;
-        for call in plan.calls.iter_mut().filter(|call| has_copies && call.function == "add_again") {
+        for call in plan.calls.iter_mut().filter(|call| has_copies && call.function == "add_again")
+        {
             call.function = "add";
         }
         let twin = demands.map(|demands| demands.of_a_twin(&holdings)).unwrap_or_default();
@@ -120,7 +123,9 @@ fn demands(case: &Case, seen: Option<&Seen>) -> Option<Demands> {
 fn is_possible(op: &Op, holdings: &Holdings) -> bool {
     let is_made = |number| holdings.numbered(number).is_some();
     match *op {
-        _ if holdings.filter().is_damaged() => op.key().is_some() || op.verb().fits_anywhere() && !op.verb().changes_the_filter(),
+        _ if holdings.filter().is_damaged() => {
+            op.key().is_some() || op.verb().fits_anywhere() && !op.verb().changes_the_filter()
+        }
         Op::Numbered(Verb::Use | Verb::New, _) => true,
         Op::Numbered(Verb::Copy, other) if other == holdings.number() => false,
         Op::Numbered(_, other) => is_made(other) && is_made(holdings.number()),

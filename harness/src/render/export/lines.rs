@@ -31,7 +31,15 @@ pub(super) struct Call {
 
 impl Call {
     pub fn new(function: &'static str, op: &Op) -> Call {
-        Call { function, op: op.clone(), times: 1, filter: 0, scale: 1, expected: None, bounds: None }
+        Call {
+            function,
+            op: op.clone(),
+            times: 1,
+            filter: 0,
+            scale: 1,
+            expected: None,
+            bounds: None,
+        }
     }
 
     /// Appends it, or counts it as a repeat of the last one.
@@ -161,7 +169,10 @@ fn counts_on(a: &Call, b: &Call) -> bool {
     numbered(a).is_some_and(|(prefix, number)| numbered(b) == Some((prefix, number + 1)))
 }
 
-pub(super) fn key_rows<'a>(keys: impl IntoIterator<Item = &'a Key>, dialect: Dialect) -> Vec<String> {
+pub(super) fn key_rows<'a>(
+    keys: impl IntoIterator<Item = &'a Key>,
+    dialect: Dialect,
+) -> Vec<String> {
     rows(keys.into_iter().map(|key| dialect.key(key)))
 }
 

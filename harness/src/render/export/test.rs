@@ -71,16 +71,18 @@ impl Test {
         let mut plan = Plan::of(&case.with_steps(in_one_process), seen);
         let sample = Sample::split_off(&mut plan.calls, case, seen);
         let evidence = seen.and_then(|seen| seen.evidence.as_ref());
-        if let (Some(&Evidence { expected, actual, .. }), Some(last)) = (evidence, plan.calls.last())
+        if let (Some(&Evidence { expected, actual, .. }), Some(last)) =
+            (evidence, plan.calls.last())
             && expected != actual
             && last.op.verb() == Verb::Has
         {
             let expected = Some(expected == Outcome::Yes);
             plan.calls.push(Call { times: 1, expected, ..last.clone() });
         }
-        let counters = evidence.filter(|evidence| evidence.wrong().next().is_some()).map(|evidence| {
-            evidence.counters.iter().map(|change| (change.index, change.expected)).collect()
-        });
+        let counters =
+            evidence.filter(|evidence| evidence.wrong().next().is_some()).map(|evidence| {
+                evidence.counters.iter().map(|change| (change.index, change.expected)).collect()
+            });
         Test { plan, tracked: true, sample, counters, ..Test::default() }
     }
 
@@ -117,7 +119,11 @@ impl Test {
         let twin = (!self.plan.twin.is_empty()).then_some("twin");
         let counters = if self.tracked { "check_counters" } else { "above_zero" };
         let called = self.calls().filter(|_| self.tracked).map(|call| call.function);
-        called.chain([kind]).chain(self.limit).chain(twin).chain(self.counters.as_ref().map(|_| counters))
+        called
+            .chain([kind])
+            .chain(self.limit)
+            .chain(twin)
+            .chain(self.counters.as_ref().map(|_| counters))
     }
 
     /// The ops that the glue must have.

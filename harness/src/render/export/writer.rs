@@ -100,14 +100,17 @@ impl<'a> Writer<'a> {
         self.piece("check", context! {})?;
         match plan.after_damage.is_empty() {
             true => Ok(()),
-            false => self.within(&["damage"], |writer| {
-                writer.calls(&plan.after_damage, "damage", dialect)
-            }),
+            false => self
+                .within(&["damage"], |writer| writer.calls(&plan.after_damage, "damage", dialect)),
         }
     }
 
     /// Begins these blocks, one inside the other, and ends them after the body.
-    fn within(&mut self, blocks: &[&str], body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn within(
+        &mut self,
+        blocks: &[&str],
+        body: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let Some((block, inner)) = blocks.split_first() else { return body(self) };
         let is_indented = self.piece("begin", context! { block })?;
         self.depth += usize::from(is_indented);

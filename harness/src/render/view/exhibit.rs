@@ -6,8 +6,8 @@ use super::run::{Exhibit, Fate};
 use super::running::{self, Running};
 use super::score::score;
 use super::trace::{self, Beside, Board, Trace};
-use crate::render::show;
 use crate::judge::Evidence;
+use crate::render::show;
 use crate::spec::{Case, Kind, Op};
 use crate::store::{Finding, Seen};
 use crate::subject::Subject;
@@ -70,7 +70,8 @@ impl<'a> Showcase<'a> {
         shown["replay"] = found.replay_command(self.args).into();
         shown["case"] = self.case(case, Some(seen), self.builtin.as_ref(), &names, frames);
         // A case that the oracle judges has these in its step-through.
-        shown["evidence"] = json!(seen.evidence.as_ref().filter(|_| case.is_black_box()).map(counters));
+        shown["evidence"] =
+            json!(seen.evidence.as_ref().filter(|_| case.is_black_box()).map(counters));
         shown
     }
 

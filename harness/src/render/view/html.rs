@@ -58,4 +58,3 @@ fn page(body: &str, style: &str, script: &str, data: &impl Serialize) -> String 
          <script type=\"module\">\n{script}\n</script>\n</html>\n"
     )
 }
-

@@ -80,7 +80,9 @@ fn letters(key: &Key) -> Option<Cow<'_, str>> {
 /// Some of those letters, with escapes for what cannot be seen.
 fn spelt(key: &Key, letters: &str) -> String {
     match key {
-        Key::Binary(_) => Vec::from_iter(letters.chars().map(|c| c as u8)).escape_ascii().to_string(),
+        Key::Binary(_) => {
+            Vec::from_iter(letters.chars().map(|c| c as u8)).escape_ascii().to_string()
+        }
         _ => escaped(letters),
     }
 }

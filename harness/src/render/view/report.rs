@@ -28,8 +28,10 @@ struct Room {
 impl Room {
     fn for_all(runs: &[Run]) -> Room {
         let all = || runs.iter().flat_map(|run| &run.exhibits);
-        let findings = all().filter(|shown| shown.finding().is_some()).count().min(MOST_STEP_THROUGHS);
-        let frames = (FRAMES_IN_ALL / all().count().max(1) as u64).clamp(FEWEST_FRAMES, MOST_FRAMES);
+        let findings =
+            all().filter(|shown| shown.finding().is_some()).count().min(MOST_STEP_THROUGHS);
+        let frames =
+            (FRAMES_IN_ALL / all().count().max(1) as u64).clamp(FEWEST_FRAMES, MOST_FRAMES);
         Room { findings, cases: MOST_STEP_THROUGHS - findings, frames }
     }
 
@@ -91,7 +93,9 @@ fn seconds(time: SystemTime) -> Option<u64> {
 fn run(run: &Run, room: &mut Room) -> Value {
     // New findings come before known ones, and each of those from the most harmful.
     let order = |shown: &&Exhibit| match shown {
-        Exhibit::Finding { finding, .. } => (finding.known.into(), Some(finding.kind()), finding.length),
+        Exhibit::Finding { finding, .. } => {
+            (finding.known.into(), Some(finding.kind()), finding.length)
+        }
         Exhibit::Abridged(brief) => (brief.known.into(), Some(brief.seen.kind), brief.length),
         Exhibit::Case { .. } => (2, None, 0),
     };
@@ -136,4 +140,3 @@ fn run(run: &Run, room: &mut Room) -> Value {
         "unlisted": exhibits.len() - listed.len(),
     })
 }
-

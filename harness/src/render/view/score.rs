@@ -111,11 +111,18 @@ fn column(steps: &[Numbered], Marks { lost, refused, misses, names }: &Marks) ->
         let on_the_lost_key = lost.is_some_and(|key| op.keys().contains(key));
         let at_an_end = index < STEPS_SHOWN || steps.len() - index <= STEPS_SHOWN;
         let is_a_miss = misses.iter().any(|&op| op <= last && last - op < u64::from(*times));
-        let missed = is_a_miss.then_some(if misses.len() > 1 { Missed::Perhaps } else { Missed::Surely });
+        let missed =
+            is_a_miss.then_some(if misses.len() > 1 { Missed::Perhaps } else { Missed::Surely });
         if at_an_end || on_the_lost_key && room > 0 || is_a_miss && misses.len() == 1 {
             room = room.saturating_sub(usize::from(!at_an_end));
             let refused = refused.binary_search(&last).is_ok();
-            lines.push(Line::Step { text: names.op(op), times: *times, refused, on_the_lost_key, missed });
+            lines.push(Line::Step {
+                text: names.op(op),
+                times: *times,
+                refused,
+                on_the_lost_key,
+                missed,
+            });
         } else if let Some(Line::Gap { left_out }) = lines.last_mut() {
             *left_out += u64::from(*times);
         } else {

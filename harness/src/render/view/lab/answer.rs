@@ -3,9 +3,9 @@
 use super::record::Record;
 use super::session::{Session, rules};
 use super::{figures, flood, narrate, opening, words};
+use crate::judge::{Judge, Lockstep};
 use crate::render::view::running::Running;
 use crate::render::view::trace::{Beside, Board, FEWEST_FRAMES, MOST_FRAMES, Trace};
-use crate::judge::{Judge, Lockstep};
 use crate::spec::{Case, Holdings, Key, Op, Outcome, Role, Setup, Step};
 use crate::subject::Subject;
 use crate::text::counted;
@@ -133,4 +133,3 @@ fn trace(
     };
     trace((case.length() > FEWEST_FRAMES).then(parts_at).flatten(), MOST_FRAMES)
 }
-

@@ -6,12 +6,12 @@ use crate::error::{Error, Result};
 use crate::render::view::html;
 use crate::render::view::running::{self, Running};
 use crate::spec::Setup;
-use bloomcheck_oracle::Policy;
-use serde_json::json;
 use crate::store::parse_json;
+use bloomcheck_oracle::Policy;
 use oxhttp::ListeningServer;
 use oxhttp::model::header::{self, HeaderName};
 use oxhttp::model::{Body, Request, Response, StatusCode};
+use serde_json::json;
 use std::io::Read;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 

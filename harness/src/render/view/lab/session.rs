@@ -76,7 +76,8 @@ impl Session {
             (None, _) => ("policy", policy),
         };
         let ops = file.case.steps.clone();
-        let session = Session { m, k, policy, set_aside: None, filter: filter.into(), ops, record: None };
+        let session =
+            Session { m, k, policy, set_aside: None, filter: filter.into(), ops, record: None };
         session.check().map(|()| session)
     }
 

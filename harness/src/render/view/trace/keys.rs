@@ -133,7 +133,9 @@ pub(in crate::render::view) fn timeline(
             lanes,
             keys: keys.len(),
             refusals_known: loses
-                || seen.is_some_and(|seen| !seen.refused.is_empty() || seen.kind > Kind::Divergence || seen.evidence.is_some()),
+                || seen.is_some_and(|seen| !seen.refused.is_empty()
+                    || seen.kind > Kind::Divergence
+                    || seen.evidence.is_some()),
             frames,
         }),
     }

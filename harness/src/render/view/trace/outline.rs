@@ -42,7 +42,12 @@ pub(super) fn listed(case: &Case, describe: impl Fn(&Op) -> String) -> Vec<Liste
 }
 
 /// The ops that get a frame: all, or else those near the ends and the moment, and an even spread.
-pub(super) fn framed(length: u64, moment: Option<u64>, steps: &[Listed], frames: u64) -> BTreeSet<u64> {
+pub(super) fn framed(
+    length: u64,
+    moment: Option<u64>,
+    steps: &[Listed],
+    frames: u64,
+) -> BTreeSet<u64> {
     if length <= frames {
         return (1..=length).collect();
     }
