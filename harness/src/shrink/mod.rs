@@ -21,7 +21,9 @@ use std::cmp::Ordering;
 
 /// What a run costs beyond its ops, in ops.
 const RUN_COST: u64 = 10;
-/// The same, for a run that starts threads and has them meet.
+/// Making a filter, and each op on the whole of it, costs an op for each so many keys of its capacity.
+const KEYS_TO_AN_OP: u64 = 256;
+/// The cost of a run that starts threads and has them meet.
 const THREADS_COST: u64 = 2000;
 /// The same, for a run that waits for a hang or fills the memory.
 const WAIT_COST: u64 = 25_000;
@@ -245,7 +247,9 @@ impl<'a> Minimiser<'a> {
         // A case that stays just under the memory cap is as slow as one that passes it.
         let wait = if hung || self.best.class.kind() == Kind::Memory { WAIT_COST } else { 0 };
         let run = if case.uses(Verb::Parallel) { THREADS_COST } else { RUN_COST };
-        let cost = self.judge.ops() - before + run + case.setup.size.rank().0 as u64 / 256 + wait;
+        let whole_ops = 1 + case.steps.iter().filter(|step| step.op.key().is_none()).count();
+        let tables = (whole_ops * case.setup.size.rank().0) as u64 / KEYS_TO_AN_OP;
+        let cost = self.judge.ops() - before + run + tables + wait;
         self.effort.ops = self.effort.ops.saturating_sub(cost);
         Ok(failures.into_iter().find(|failure| self.best.class.may_become(&failure.class)))
     }

@@ -165,7 +165,7 @@ impl Minimiser<'_> {
         Ok(())
     }
 
-    /// Puts plain adds on one filter in place of the other ways to the same keys.
+    /// Puts plain adds on one filter, in one process, in place of the other ways to the same keys.
     pub(super) fn use_plain_adds(&mut self) -> Pass {
         let case = self.case().clone();
         let as_adds = |step: &Step| match step.op.verb() {
@@ -174,10 +174,15 @@ impl Minimiser<'_> {
             }
             _ => vec![step.clone()],
         };
+        let in_one_process = |step: &Step| match step.op.verb() {
+            Verb::Restart => Op::new(Verb::Save, &[]).times(step.times),
+            _ => step.clone(),
+        };
         let on_one_filter = case.steps.iter().filter(|step| !step.op.verb().takes_a_filter());
         let plainer = [
             case.with_steps(on_one_filter.cloned()),
             case.with_steps(case.steps.iter().flat_map(as_adds)),
+            case.with_steps(case.steps.iter().map(in_one_process)),
         ];
         self.attempt_any(plainer).map(drop)
     }

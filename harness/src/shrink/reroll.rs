@@ -11,6 +11,9 @@ use fastrand::Rng;
 /// With more keys than this, a new draw is all but hopeless.
 pub(super) const MOST_KEYS: usize = 64;
 const DRAWS_FOR_FEWER_OPS: usize = 4000;
+/// A case that needs no luck may still have a shorter form that needs a little.
+const DRAWS_WITHOUT_LUCK: usize = 400;
+const DRAWS_TO_SHOW_LUCK: usize = 12;
 /// How many plain numbers are tried in all, for a case's keys and for its seed.
 const LOW_NUMBERS: u64 = 2000;
 
@@ -18,6 +21,17 @@ impl Minimiser<'_> {
     /// Lookups are most of what a search plays, and few of them matter.
     pub(super) fn drop_lookups(&mut self) -> Pass {
         self.attempt(without_lookups(&self.best)).map(drop)
+    }
+
+    /// Whether the case depends on its keys or its seed.
+    pub(super) fn needs_luck(&mut self) -> Pass<bool> {
+        let (case, mut rng) = (self.case().clone(), Rng::with_seed(self.improvements));
+        for _ in 0..DRAWS_TO_SHOW_LUCK {
+            if self.fails(&redraw(&case, &mut rng))?.is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub(super) fn redraw_shorter(&mut self) -> Pass {
@@ -28,7 +42,8 @@ impl Minimiser<'_> {
         }
         // Keys meet most often in the smallest filters.
         let small = &sizes[..sizes.len().min(12)];
-        let draws = (0..DRAWS_FOR_FEWER_OPS).map(|_| {
+        let count = if self.needs_luck()? { DRAWS_FOR_FEWER_OPS } else { DRAWS_WITHOUT_LUCK };
+        let draws = (0..count).map(|_| {
             let size = rng.choice(small).filter(|_| rng.bool()).unwrap_or(&case.setup.size);
             let shorter = shorten(&resize(&case, *size), &keys, &mut rng);
             redraw(&shorter, &mut rng)

@@ -8,6 +8,8 @@ use fastrand::Rng;
 /// Other keys are drawn so many times at each of so many of the simplest sizes.
 const DRAWS_FOR_A_SIZE: usize = 40;
 const SIZES_WITH_DRAWS: usize = 150;
+/// Those sizes are no larger than the case's own, or than this.
+const SMALL_CAPACITY: usize = 128;
 /// Rates that are easy to read, the nearest to the usual ones first.
 const ROUND_RATES: [f64; 11] = [0.5, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-11, 1e-12, 0.9];
 /// A case of up to so many ops is tried at each capacity up to this one, since a fault may need one size in many.
@@ -29,16 +31,18 @@ impl Minimiser<'_> {
     pub(super) fn try_round_sizes(&mut self) -> Pass {
         let (case, mut rng) = (self.case().clone(), Rng::with_seed(self.improvements));
         let order = |size: &Size| (size.oddness(), size.rank());
-        let simpler = || self.sizes.iter().filter(|size| order(size) < order(&case.setup.size));
+        let simpler = self.sizes.iter().filter(|size| order(size) < order(&case.setup.size));
+        let resized = Vec::from_iter(simpler.map(|size| resize(&case, *size)));
         // A fault of size needs no luck, and must not wait for the draws at every smaller one.
-        let needs_no_luck = Vec::from_iter(simpler().map(|size| resize(&case, *size)));
-        let draws = if case.keys().len() <= MOST_KEYS { DRAWS_FOR_A_SIZE } else { 0 };
-        let with_luck =
-            Vec::from_iter(simpler().take(SIZES_WITH_DRAWS).map(|size| resize(&case, *size)));
-        if case.length() <= SHORT_CASE && self.attempt_any(needs_no_luck)? {
+        let is_short = case.length() <= SHORT_CASE;
+        if is_short && (self.attempt_any(resized.clone())? || !self.needs_luck()?) {
             return Ok(());
         }
-        for resized in with_luck {
+        let draws = if case.keys().len() <= MOST_KEYS { DRAWS_FOR_A_SIZE } else { 0 };
+        // Keys meet less often in a larger filter.
+        let largest = case.setup.size.capacity().max(SMALL_CAPACITY);
+        let hopeful = resized.into_iter().filter(|case| case.setup.size.capacity() <= largest);
+        for resized in hopeful.take(SIZES_WITH_DRAWS) {
             if self.attempt(resized.clone())?
                 || self.attempt_any((0..draws).map(|_| redraw(&resized, &mut rng)))?
             {

@@ -1,6 +1,7 @@
 //! What a finding means for the filter's users, and how such faults are fixed.
 
 use super::Fault;
+use crate::judge::Detail;
 use crate::spec::{Cause, Kind};
 
 impl Fault {
@@ -16,6 +17,15 @@ impl Fault {
                 "A held key can vanish in a filter of this size. For the cause and a short case, run \
                  `audit` with the same --capacity and --rate. If that passes, the fault needs more \
                  keys than an audit adds: look for an index or a count that overflows.",
+            );
+        }
+        if let Detail::Rate(rate) = &self.failure.detail
+            && rate.held > rate.setup.size.capacity() as u64
+            && rate.setup.shape().is_none()
+        {
+            return Some(
+                "The rate climbs as the filter grows. The usual fix is to give each new layer a lower \
+                 rate than the last, and to check that it still grows after a load.",
             );
         }
         (kind != Kind::Divergence && self.failure.case.is_black_box()).then(|| advice(kind, cause))

@@ -138,6 +138,7 @@ impl Summary {
             (verb.is_spelt_in_keys() || verb.takes_a_filter()) && !self.went_through.contains(*verb)
         };
         let untested: Vec<_> = hello.verbs().iter().filter(is_untested).map(Verb::name).collect();
+        let found = report.findings.iter().filter_map(|finding| finding.seen.rate.as_ref());
         // In a plain `diff` a high rate may be no finding, and it still shows nothing of a transfer.
         let is_judged = |rate: &&Rate| {
             rate.too_many().is_some()
@@ -172,7 +173,10 @@ impl Summary {
             ),
             Need::new(
                 !hello.grows
-                    || rates.iter().any(|rate| rate.held > rate.setup.size.capacity() as u64),
+                    || rates
+                        .iter()
+                        .chain(found)
+                        .any(|rate| rate.held > rate.setup.size.capacity() as u64),
                 "It says that it grows, and no rate was judged past its capacity.",
             ),
             Need::new(

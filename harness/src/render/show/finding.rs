@@ -4,7 +4,7 @@ use super::{BAD, BOLD, UNSURE, paint, wrap};
 use crate::judge::{Change, Evidence};
 use crate::spec::{Case, Kind, Outcome, Part, Step, Verb, parts};
 use crate::store::{Finding, Reproduced};
-use crate::text::{counted, is_hidden, plain};
+use crate::text::{counted, is_hidden, plain, thousands};
 use bloomcheck_oracle::{Policy, contract};
 use std::fmt::{self, Display, Formatter};
 
@@ -126,7 +126,7 @@ fn steps(f: &mut Formatter, finding: &Finding) -> fmt::Result {
                     f,
                     "   {:>width$}  ({} more steps)",
                     "...",
-                    steps.len() - 2 * STEPS_SHOWN
+                    thousands((steps.len() - 2 * STEPS_SHOWN) as u64)
                 )?;
             }
             continue;
@@ -157,10 +157,10 @@ fn steps(f: &mut Formatter, finding: &Finding) -> fmt::Result {
 fn threads(f: &mut Formatter, case: &Case) -> fmt::Result {
     let brief = |steps: &[Step]| {
         let mut lines: Vec<_> = steps.iter().take(STEPS_SHOWN).map(Step::to_string).collect();
-        lines.extend(
-            (steps.len() > STEPS_SHOWN)
-                .then(|| format!("({} more steps)", steps.len() - STEPS_SHOWN)),
-        );
+        lines
+            .extend((steps.len() > STEPS_SHOWN).then(|| {
+                format!("({} more steps)", thousands((steps.len() - STEPS_SHOWN) as u64))
+            }));
         lines
     };
     let parts: Vec<_> = parts(&case.steps).collect();
