@@ -6,6 +6,7 @@ mod audit;
 mod child;
 mod faults;
 mod peers;
+mod plain_proptest;
 mod scale;
 mod search;
 mod speed;

@@ -4,12 +4,11 @@
 //! `audit` fuzz target; without it, that column is left out.
 
 use crate::header;
-use bloomcheck::{Audit, Error, Filter, Params, Replay, Report, Verdict};
+use crate::plain_proptest::plain_proptest;
+use bloomcheck::{Audit, Error, Filter, Replay, Report, Verdict};
 use bloomcheck_faults::{Base, Fault, Visitor, plant};
 use cpu_time::ProcessTime;
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
@@ -149,54 +148,4 @@ fn processor_time(process: u32) -> Duration {
     let times = std::fs::read_to_string(format!("/proc/{process}/schedstat")).unwrap_or_default();
     let nanoseconds = times.split(' ').next().and_then(|running| running.parse().ok());
     Duration::from_nanos(nanoseconds.unwrap_or(u64::MAX))
-}
-
-/// What a careful user would write: up to 100 ops of every kind, on a pool of keys, beside a `HashMap`.
-fn plain_proptest<F: Filter<Key = str>>(seed: u64, budget: Duration) -> bool {
-    let ops = prop::collection::vec((0..12_u8, any::<prop::sample::Index>()), 0..100);
-    let strategy = (4..1000_usize, prop::collection::vec(".{0,32}", 1..32), ops);
-    let (start, hook) = (ProcessTime::now(), std::panic::take_hook());
-    std::panic::set_hook(Box::new(|_| {}));
-    let found = (0..).take_while(|_| start.elapsed() < budget).any(|round| {
-        let rng_seed = RngSeed::Fixed(seed << 32 | round);
-        let config = Config {
-            rng_seed,
-            cases: 32,
-            max_shrink_iters: 0,
-            failure_persistence: None,
-            ..Config::default()
-        };
-        let ran = TestRunner::new(config).run(&strategy, |(capacity, pool, ops)| {
-            let mut params = Params::default();
-            (params.capacity, params.rate) = (capacity, 0.01);
-            let new = || F::new(&params).expect("it takes this size");
-            let (mut filter, mut held) = (new(), HashMap::<&str, u32>::new());
-            for (op, key) in ops.into_iter().map(|(op, index)| (op, index.get(&pool).as_str())) {
-                let copies = held.entry(key).or_default();
-                match op {
-                    0..3 => *copies += u32::from(filter.add(key)),
-                    3..5 if *copies > 0 => *copies -= (filter.remove(key), 1).1,
-                    3..7 => prop_assert!(filter.has(key) || *copies == 0),
-                    7 => filter = filter.reload().expect("it has every op"),
-                    8 => _ = filter.compact(),
-                    9 => {
-                        filter = filter
-                            .save_bytes()
-                            .and_then(|bytes| F::load_bytes(&params, &bytes))
-                            .expect("it loads")
-                    }
-                    10 => {
-                        let mut other = new();
-                        *copies += u32::from(other.add(key) && filter.merge(other) == Some(true));
-                    }
-                    _ => filter.clear_keys().into_iter().for_each(|()| held.clear()),
-                }
-            }
-            prop_assert!(held.into_iter().all(|(key, copies)| copies == 0 || filter.has(key)));
-            Ok(())
-        });
-        ran.is_err()
-    });
-    std::panic::set_hook(hook);
-    found
 }
