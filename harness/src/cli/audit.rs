@@ -14,8 +14,9 @@ use crate::subject::Subject;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  bloomcheck audit --python probables:CuckooFilter
+  bloomcheck audit --quick -- ./adapter
   bloomcheck audit --impl cuckoo-dropped-victim
-  bloomcheck audit -- python3 adapter.py
   bloomcheck audit --capacity 10000 --rate 0.01 --time 600 -- node adapter.mjs")]
 pub(super) struct Audit {
     #[command(flatten)]

@@ -37,8 +37,16 @@ use std::process::ExitCode;
     max_term_width = 100,
     subcommand_help_heading = "Commands, and the question that each answers",
     after_help = "\
+Words:
+  subject    the filter under test
+  adapter    a small program that passes calls to a filter in any language
+  op, case   one call on a filter, such as an add; a list of ops
+  finding    a case that a filter fails, cut down to few ops
+  oracle     a plain counting Bloom filter that serves as the specification
+
 Examples:
   bloomcheck audit --python mypackage:MyFilter    test a class, with no code to write
+  bloomcheck init rust --fuzz --ci                give a crate a test, a fuzz target and a CI job
   bloomcheck init go                              write an adapter for a filter in another language
   bloomcheck audit -- ./adapter                   test the filter behind that adapter
   bloomcheck check --impl non-atomic-remove       see a built-in fault caught and explained

@@ -23,6 +23,7 @@ else it writes an adapter: a small program that passes ops to your filter. It ov
 
 Examples:
   bloomcheck init rust --fuzz --ci
+  bloomcheck init python --python mypackage:MyFilter
   bloomcheck init node --node ./filter.js:MyFilter --ci
   bloomcheck init go --out audit")]
 pub(super) struct Init {

@@ -7,6 +7,10 @@ use std::path::Path;
 
 const PYTHON_MANIFESTS: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
 const SETUP_PYTHON: &str = "actions/setup-python@v5\n        with: { python-version: 3.x }";
+const ORACLE: &str = "\
+If it is a counting Bloom filter, also bind its counters and the positions of a key, as with
+--bind counters=NAME --bind positions=NAME. Put the same two in the test's list. Every counter is
+then compared with the oracle's, which is a reference filter.";
 
 /// `None` unless the current folder is a project, and the class is its own.
 pub(super) fn plan(language: Language, class: &str, bind: &[String]) -> Option<Plan> {
@@ -30,7 +34,10 @@ pub(super) fn plan(language: Language, class: &str, bind: &[String]) -> Option<P
         _ => return None,
     };
     job.push(Step::Run(run.into()));
-    Some(Plan { files: vec![file], commands: vec![generate, run.into()], job, ..Plan::default() })
+    let is_compared = bind.iter().any(|line| line.starts_with("counters="));
+    let notes = Vec::from_iter((!is_compared).then(|| ORACLE.into()));
+    let commands = vec![generate, run.into()];
+    Some(Plan { files: vec![file], commands, notes, job, needs_an_edit: false })
 }
 
 fn pip_install(source: &str) -> String {

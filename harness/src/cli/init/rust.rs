@@ -11,21 +11,26 @@ const SUBJECT: &str = template!("rust", "subject.rs");
 const FUZZ_BINARIES: &str = template!("rust", "fuzz/binaries.toml.in");
 const FUZZ_COMMAND: &str = "cargo fuzz run -s none audit";
 const FUZZ_MANIFEST: &str = "fuzz/Cargo.toml";
+const ORACLE: &str = "\
+If it is a counting Bloom filter, write `counter` and `probes` too. Every counter is then compared
+with the oracle's, which is a reference filter.";
 
-/// Where a manifest finds this library: `git`, `path` or `version`, and its value.
+/// Where a manifest finds this library: `git` or `path`, and its value.
 struct Dependency<'a>(&'static str, &'a str);
 
 impl Dependency<'_> {
-    /// Without a Git address, it is the source of this binary while that exists, since no registry
-    /// need have it.
-    fn new(source: Option<&str>) -> Dependency<'_> {
+    /// Without a Git address, it is the source of this binary, since no registry need have it.
+    fn new(source: Option<&str>) -> Result<Dependency<'_>> {
         let built_from = env!("CARGO_MANIFEST_DIR");
         match source {
-            Some(address) => Dependency("git", address),
+            Some(address) => Ok(Dependency("git", address)),
             None if Path::new(built_from).join("Cargo.toml").exists() => {
-                Dependency("path", built_from)
+                Ok(Dependency("path", built_from))
             }
-            None => Dependency("version", env!("CARGO_PKG_VERSION")),
+            None => Err(Error::Usage(
+                "bloomcheck's source is not on this machine, so give its Git address with --source"
+                    .into(),
+            )),
         }
     }
 
@@ -35,20 +40,17 @@ impl Dependency<'_> {
     }
 
     fn cargo_add(&self) -> String {
-        let place = match self {
-            Dependency("version", version) => format!("bloomcheck@{version}"),
-            Dependency(kind, place) => format!("bloomcheck --{kind} {}", word(place)),
-        };
-        format!("cargo add --dev {place} --no-default-features")
+        format!("cargo add --dev bloomcheck --{} {} --no-default-features", self.0, word(self.1))
     }
 }
 
 pub(super) fn plan(folder: &Path, with_fuzz: bool, source: Option<&str>) -> Result<Plan> {
-    let (dependency, manifest) = (Dependency::new(source), folder.join("Cargo.toml"));
+    let (dependency, manifest) = (Dependency::new(source)?, folder.join("Cargo.toml"));
     let mut plan = match manifest.exists() {
         true => in_a_crate(folder, &package_name(&manifest)?, with_fuzz, &dependency),
         false => new_package(with_fuzz, &dependency),
     };
+    plan.notes.push(ORACLE.into());
     plan.notes.extend(source.is_none().then(|| {
         format!(
             "bloomcheck comes from `{} = {}`. Before you commit, make that `git = \"URL\"`, \
@@ -94,11 +96,7 @@ fn in_a_crate(folder: &Path, name: &str, with_fuzz: bool, dependency: &Dependenc
     let mut plan = Plan {
         files: files.map(|(name, text)| (name, text.into())).into(),
         commands: vec![dependency.cargo_add(), generate.into(), test.into()],
-        notes: vec![
-            "If it is a counting Bloom filter, write `counter` and `probes` too. Every counter is \
-             then compared with the oracle's."
-                .into(),
-        ],
+        notes: Vec::new(),
         job: vec![Step::Run(test.into())],
         needs_an_edit: true,
     };
