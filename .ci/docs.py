@@ -1,13 +1,17 @@
 #!/usr/bin/env python3
 """Runs the manual's examples, and checks its links.
 
-Each page gets an empty folder. In a `console` block, a line after `$ ` is a command, and each line
-under it but `...` must begin a line of the output. A block with `title="FILE"` replaces the marked
-part of that adapter, or else is the whole file.
+Each page gets a folder of its own, with a copy of the project in docs/examples that it links to. In
+a `console` block, a line after `$ ` is a command, and each line under it but `...` must begin a
+line of the output. A block with `title="FILE"` replaces the marked part of that adapter, or else is
+the whole file.
+
+With a page and a folder as arguments, it runs only that page, and leaves its files in that folder.
 """
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,13 +25,17 @@ ENVIRONMENT = os.environ | {"PATH": f"{ROOT}/target/debug:{os.environ['PATH']}"}
 
 
 def failed_examples(page: Path, folder: Path) -> Iterator[str]:
+    (folder / "corpus").symlink_to(ROOT / "corpus")
+    for project in re.findall(r"\]\((examples/\w+)\)", page.read_text()):
+        shutil.copytree(page.parent / project, folder, dirs_exist_ok=True)
     for language, title, text in BLOCK.findall(page.read_text()):
         if title:
             write(folder / title, text)
         if language != "console":
             continue
         for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
-            command, *shown = example.splitlines()
+            # No package is installed here, so npx would look for one in the registry.
+            command, *shown = example.removeprefix("npx ").splitlines()
             ran = subprocess.run(
                 command, shell=True, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True
             )
@@ -58,19 +66,22 @@ def anchors(page: Path) -> list[str]:
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
+def count_problems(page: Path, folder: Path) -> int:
+    problems = [*broken_links(page), *failed_examples(page, folder)]
+    for problem in problems:
+        print(f"{page.relative_to(ROOT)}: {problem}")
+    return len(problems)
+
+
 def main() -> int:
     subprocess.run(["cargo", "build", "--quiet", "--locked"], cwd=ROOT, check=True)
-    library = ["--extern", "bloomcheck=target/debug/libbloomcheck.rlib", "-L", "target/debug/deps"]
-    subprocess.run(
-        ["rustdoc", "--test", "--edition=2024", *library, "docs/guide.md"], cwd=ROOT, check=True
-    )
+    if len(sys.argv) > 1:
+        page, kept = (Path(argument).resolve() for argument in sys.argv[1:])
+        return 1 if count_problems(page, kept) else 0
     problems = 0
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
         with tempfile.TemporaryDirectory() as folder:
-            (Path(folder) / "corpus").symlink_to(ROOT / "corpus")
-            for problem in [*broken_links(page), *failed_examples(page, Path(folder))]:
-                print(f"{page.relative_to(ROOT)}: {problem}")
-                problems += 1
+            problems += count_problems(page, Path(folder))
     print(f"docs: {problems} problems")
     return 1 if problems else 0
 

@@ -1,4 +1,4 @@
-//! A Bloom filter that reads 2 bytes past its table. `.ci/crate` makes a user's crate of it.
+//! A Bloom filter that reads 2 bytes past its table. `.ci/sanitizer` makes a user's crate of it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
