@@ -67,15 +67,15 @@ def audit(subject: type | str, **flags: Unpack[AuditFlags]) -> str:
 
 
 def replay(
-    cases: _Path | Sequence[_Path], subject: type | str, **flags: Unpack[ReplayFlags]
+    paths: _Path | Sequence[_Path], subject: type | str, **flags: Unpack[ReplayFlags]
 ) -> str:
     """Runs case files, or folders of them, on a class.
 
     Returns the report of a pass. Raises AssertionError with any other report.
     """
     __tracebackhide__ = True
-    paths = [cases] if isinstance(cases, (str, PathLike)) else cases
-    return _run(["replay", *map(_command.path_argument, paths)], subject, flags)
+    each = [paths] if isinstance(paths, (str, PathLike)) else paths
+    return _run(["replay", *map(_command.path_argument, each)], subject, flags)
 
 
 def _run(words: list[str], subject: type | str, flags: Mapping[str, object]) -> str:

@@ -1,7 +1,6 @@
+import bloomcheck
 import pytest
 from filters import Broken, Sound
-
-import bloomcheck
 
 
 class BesideItsTest(Sound):
