@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { audit, replay } from "bloomcheck";
 
@@ -12,7 +13,12 @@ test("a broken class fails, and its finding replays", async () => {
   const out = new URL("found", import.meta.url);
   await assert.rejects(audit(BROKEN, { capacity: 20, failFast: true, out }), /FAIL[^]*lost-key/);
   await assert.rejects(replay(out, BROKEN), /lost-key/);
-  await replay([out], SOUND, { bind: ["add=add"], json: false });
+});
+
+test("a sound class passes a case", async () => {
+  const file = new URL("case.json", import.meta.url);
+  writeFileSync(file, '{"capacity": 20, "seed": 0, "ops": [["add", ""], ["has", ""]]}');
+  assert.match(await replay([file], SOUND, { bind: ["add=add"], json: false }), /^PASS/);
 });
 
 test("no verdict is no pass", async () => {

@@ -16,7 +16,13 @@ def test_a_broken_class_fails_and_its_finding_replays(tmp_path):
         bloomcheck.audit(Broken, capacity=20, fail_fast=True, out=tmp_path)
     with pytest.raises(AssertionError, match="lost-key"):
         bloomcheck.replay(tmp_path, Broken)
-    bloomcheck.replay([tmp_path], "filters:Sound", bind=["add=add"], json=False)
+
+
+def test_a_sound_class_passes_a_case(tmp_path):
+    case = tmp_path / "case.json"
+    case.write_text('{"capacity": 20, "seed": 0, "ops": [["add", ""], ["has", ""]]}')
+    report = bloomcheck.replay([case], "filters:Sound", bind=["add=add"], json=False, cases=1)
+    assert report.startswith("PASS")
 
 
 def test_no_verdict_is_no_pass():
