@@ -37,7 +37,8 @@ export function drawPlot(title, across, up, all, guides) {
     const corners = along.map((at) => place({ x: at, y: guide.y(at) }));
     const label = el("span", classes({ "guide-name": true, floor: guide.floor }), guide.name);
     styled(label, corners[guide.floor ? GUIDE_STEPS / 2 : 0]);
-    return toned(el("div", classes({ guide: true, line: guide.line }), polyline(corners), label), guide.tone);
+    const parts = [polyline(corners), guide.name !== "" && label];
+    return toned(el("div", classes({ guide: true, line: guide.line }), ...parts), guide.tone);
   });
   const layers = series.map(({ name, tone, sign, points }) => {
     const marks = points.flatMap((point) => {
@@ -75,7 +76,7 @@ export function toned(element, tone) {
 }
 
 /** It has a margin round the values. What is off the scale stands at its edge. @param {number[]} values */
-function logScale(values, falling = false) {
+export function logScale(values, falling = false) {
   const logs = values.filter((value) => value > 0).map(Math.log10);
   const margin = Math.max(0.15, (Math.max(...logs) - Math.min(...logs)) / 14);
   const [least, most] = [Math.min(...logs) - margin, Math.max(...logs) + margin];

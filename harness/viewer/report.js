@@ -1,6 +1,7 @@
-// The report: what wrote it, a table that compares the subjects, then a section for each.
+// The report: what wrote it, any scoreboard, a table that compares the other subjects, then a section for each.
 
 /** @import {Report, Run} from "./types.js" */
+import { drawBoard } from "./board.js";
 import { drawComparison } from "./comparison.js";
 import { drawSharedPlots } from "./costs.js";
 import { bullets, counted, el, fill, find, dated, pageData } from "./dom.js";
@@ -28,16 +29,23 @@ function drawMeasuredTogether(runs) {
   return drawn && el("section", "card together", drawn);
 }
 
-/** @param {Report} report */
-function drawReport({ version, command, written, problem, limit, runs, unreadable }) {
+/** @param {Run[]} runs */
+function tallyOf(runs) {
   const tally = Object.keys(VERDICT_TONES).flatMap((verdict) => {
     const count = runs.filter((run) => run.verdict === verdict).length;
     return count > 0 ? `${count} ${verdict}` : [];
   });
+  return `${counted(runs.length, "run")}: ${tally.join(", ")}`;
+}
+
+/** @param {Report} report */
+function drawReport({ version, command, written, problem, limit, scoreboard, runs, unreadable }) {
+  const onTheBoard = new Set(scoreboard?.rows.flatMap((row) => row.runs));
+  const others = runs.filter((_, number) => !onTheBoard.has(number));
   const subjects = [...new Set(runs.map(subjectOf))];
   const title = subjects.length > 1 ? counted(subjects.length, "subject") : subjects[0];
-  document.title += `: ${title ?? "no verdict"}`;
-  fill(find("#tally"), runs.length > 1 && `${counted(runs.length, "run")}: ${tally.join(", ")}`);
+  document.title += `: ${scoreboard ? "scoreboard" : (title ?? "no verdict")}`;
+  fill(find("#tally"), !scoreboard && runs.length > 1 && tallyOf(runs));
   fill(find("#command"), ...withStrings(command));
   fill(find("#written"), written !== null && dated(written));
   fill(find("#version"), version);
@@ -46,9 +54,10 @@ function drawReport({ version, command, written, problem, limit, runs, unreadabl
     problem && drawProblem(problem),
     limit && el("p", "card limit", limit),
     unreadable.length > 0 && drawUnreadable(unreadable),
-    runs.length > 1 && drawComparison(runs),
-    drawMeasuredTogether(runs),
-    ...runs.map(drawRun),
+    scoreboard && drawBoard(scoreboard, runs),
+    others.length > 1 && drawComparison(others),
+    drawMeasuredTogether(others),
+    ...others.map(drawRun),
   );
 }
 

@@ -1,5 +1,6 @@
 // One subject's section: its verdict, its findings, and what stands behind them.
 
+/** @import {Child} from "./dom.js" */
 /** @import {Run} from "./types.js" */
 import { drawOwnPlots } from "./costs.js";
 import { bullets, counted, el, thousands } from "./dom.js";
@@ -56,8 +57,11 @@ export function lackingOf({ verdict, result }) {
   return result.lacking ?? otherNotes(result);
 }
 
-/** What became of the keys that one filter saved and another loaded. @param {Record<string, string>} shapes */
-function drawShapes(shapes) {
+/**
+ * What became of the keys that one filter saved and another loaded.
+ * @param {Record<string, string>} shapes @param {Run} run
+ */
+function drawShapes(shapes, run) {
   const fates = [
     ["lost", "bad", "lost in silence"],
     ["differ", "bad", "treated differently"],
@@ -71,34 +75,44 @@ function drawShapes(shapes) {
       ? [el("dt", `badge ${tone}`, name), el("dd", "", those.join(", "))]
       : [];
   });
-  return el("dl", "shapes", ...lines);
+  const isAllGreen = Object.values(shapes).every((fate) => fate === "survive");
+  const caveat = "The fault below did not show in any of these shapes, which are all that the run reached.";
+  return [
+    el("dl", "shapes", ...lines),
+    isAllGreen && run.verdict === "fail" && el("p", "lacking", caveat),
+  ];
 }
 
 /** @param {Run} run @param {number} index @param {Run[]} runs */
 export function drawRun(run, index, runs) {
+  const title = [verdictBadge(run), el("h2", "", subjectOf(run))];
+  const section = el("section", "card run", ...runParts(run, title, runs.length <= FEW_SUBJECTS));
+  section.id = `subject-${index + 1}`;
+  return section;
+}
+
+/** @param {Run} run @param {Child[]} title @param {boolean} opensAFinding @returns {Child[]} */
+export function runParts(run, title, opensAFinding) {
   const { result } = run;
   const lacking = lackingOf(run);
   const notes = result ? otherNotes({ ...result, lacking }) : [];
   const amongFiles = !result || result.command === "replay";
   const exhibits = run.exhibits.map((exhibit) => drawExhibit(exhibit, subjectOf(run), amongFiles));
   const isWorthOpening = run.exhibits[0]?.finding || exhibits.length === 1;
-  if (isWorthOpening && runs.length <= FEW_SUBJECTS) unfold(exhibits[0]);
-  const part = (/** @type {string} */ name, /** @type {Node} */ content) =>
-    el("div", "part", el("h3", "", name), content);
-  const section = el(
-    "section",
-    "card run",
+  if (isWorthOpening && opensAFinding) unfold(exhibits[0]);
+  const part = (/** @type {string} */ name, /** @type {Child[]} */ ...content) =>
+    el("div", "part", el("h3", "", name), ...content);
+  return [
     el(
       "header",
       "",
-      verdictBadge(run),
-      el("h2", "", subjectOf(run)),
+      ...title,
       run.part && el("span", "badge plain", run.part),
       el("span", "muted", runSummary(run)),
       ...lacking.map((reason) => el("p", "lacking", el("strong", "", "No pass: "), reason)),
       drawOrigin(run),
     ),
-    result?.shapes && part("Keys, by shape", drawShapes(result.shapes)),
+    result?.shapes && part("Keys, by shape", ...drawShapes(result.shapes, run)),
     result?.rows && drawOwnPlots(result.rows),
     result?.rows && drawRows(result.rows),
     exhibits.length > 0 && el("div", "exhibits", ...exhibits),
@@ -109,7 +123,5 @@ export function drawRun(run, index, runs) {
     result?.rates && part("False-positive rate", drawRates(result.rates)),
     ...(result ? drawScope(result) : []),
     notes.length > 0 && part("Notes", bullets(notes)),
-  );
-  section.id = `subject-${index + 1}`;
-  return section;
+  ];
 }

@@ -49,7 +49,16 @@
  *   source: {file: string, changed: number | null} | null, result: Result | null,
  *   exhibits: Exhibit[], unlisted: number}} Run
  * @typedef {{version: string, command: string, written: number | null, problem: string | null,
- *   limit: string | null, runs: Run[], unreadable: string[]}} Report
+ *   limit: string | null, scoreboard: Board | null, runs: Run[], unreadable: string[]}} Report
+ */
+
+/**
+ * @typedef {{name: string, meaning: string}} Term
+ * @typedef {{value: number, remark: string}} Figure
+ * @typedef {{name: string, about: string, languages: string[], group: string, needs: string[],
+ *   verdict: string, reasons: string[], rate: string | null, bits: Figure | null, lookup: Figure | null,
+ *   facts: [string, string][], runs: number[]}} Library
+ * @typedef {{about: string, verdicts: Term[], needs: Term[], groups: Term[], rows: Library[]}} Board
  */
 
 /**

@@ -36,7 +36,7 @@ impl Report {
     pub fn run(self) -> Result<Exit> {
         let subject = self.builtin.map(|name| builtins::named(&name)?.subject(Limits::DEFAULT));
         let subject = subject.transpose()?;
-        let Inputs { runs, mut unreadable, verdicts, missing_shards } =
+        let Inputs { runs, scoreboard, mut unreadable, verdicts, missing_shards } =
             Inputs::read(&self.paths, subject.as_ref())?;
         if runs.is_empty() && unreadable.len() <= 1 {
             let nothing = || Error::Usage("there is no finding, case or result to report".into());
@@ -48,7 +48,10 @@ impl Report {
         unreadable.iter().for_each(output::complain);
         let sentences = missing_shards.into_iter().chain(left_out(&runs));
         sentences.for_each(|sentence| output::print(one_line(&sentence) + "\n"));
-        let path = self.out.write(Content::Runs(&runs, &unreadable))?;
+        let path = self.out.write(match &scoreboard {
+            Some(scoreboard) => Content::Scoreboard(scoreboard, &runs, &unreadable),
+            None => Content::Runs(&runs, &unreadable),
+        })?;
         output::print(format_args!("Wrote {}\n", one_line(&path.to_string_lossy())));
         let worst =
             [Verdict::Fail, Verdict::Inconclusive].into_iter().find(|v| verdicts.contains(v));

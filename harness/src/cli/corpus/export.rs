@@ -29,6 +29,7 @@ Examples:
   bloomcheck corpus export corpus/contract --to rust --out tests/contract.rs
   bloomcheck corpus export finding.json --to python --binding glue.py
   bloomcheck corpus export cases --python my_filter:Filter --out test_cases.py
+  bloomcheck corpus export cases --node ./filter.js:Filter --out test/cases.test.mjs
   bloomcheck corpus export finding.json --python probables:CuckooFilter
   bloomcheck corpus export corpus/contract --to seeds --out fuzz/corpus/differential"
 )]
@@ -189,9 +190,11 @@ impl Export {
         if !first.iter().any(Result::is_ok) && first.len() < 2 {
             return no_cases(first.into_iter().filter_map(Result::err).collect());
         }
-        let bound = self.class.bind(Limits::DEFAULT, None)?.expect("a class is named");
+        let mut bound = self.class.bind(Limits::DEFAULT, None)?.expect("a class is named");
+        let file = self.out.as_deref().filter(|path| !is_stream(path));
+        let folder = file.and_then(Path::parent).unwrap_or(Path::new(""));
         if let [Ok(Stored { path, file })] = &first[..]
-            && let Some(calls) = export::bug_report(file, &bound)
+            && let Some(calls) = export::bug_report(file, &mut bound, folder)
         {
             let calls = calls.map_err(|cause| Error::file(path, cause))?;
             self.write(|out, name| {
@@ -200,7 +203,7 @@ impl Export {
             })?;
             return Ok(LeftOut::new());
         }
-        let (language, glue) = export::glue_for(bound)?;
+        let (language, glue) = export::glue_for(bound, folder)?;
         self.write_tests(first.into_iter().chain(cases), language, glue)
     }
 

@@ -4,6 +4,7 @@
 //! its tests need, and a [`writer::Writer`] spells each one out through the language's templates.
 
 mod bug_report;
+mod class;
 mod fair_use;
 mod language;
 mod lines;
@@ -12,7 +13,8 @@ mod suite;
 mod test;
 mod writer;
 
-pub(crate) use bug_report::{bug_report, glue_for};
+pub(crate) use bug_report::bug_report;
+pub(crate) use class::glue_for;
 pub(crate) use language::Language;
 pub(crate) use options::{Glue, Options};
 pub(crate) use suite::Suite;

@@ -1,7 +1,7 @@
 //! What the user asks of an export.
 
 use super::Language;
-use crate::spec::KeyType;
+use crate::spec::Hello;
 
 pub(crate) struct Options {
     pub language: Language,
@@ -19,6 +19,13 @@ pub(crate) enum Glue {
     Placeholder,
     /// The user's source, which defines `Subject`.
     Given(String),
-    /// An adapter's class `Filter`, written for a class that is bound by name, and the type of its keys.
-    Bound(String, KeyType),
+    /// An adapter's class `Filter`, written for a class that is bound by name, and what it offers.
+    Bound(String, Box<Hello>),
+}
+
+impl Glue {
+    /// What the filter offers, if that is known.
+    pub fn hello(&self) -> Option<&Hello> {
+        if let Glue::Bound(_, hello) = self { Some(hello) } else { None }
+    }
 }

@@ -30,7 +30,8 @@ pub(crate) struct Suite {
     named_keys: HashSet<KeyType>,
     helpers: BTreeSet<&'static str>,
     ops: Verbs,
-    needs_a_sanitizer: bool,
+    /// The checks of a build that some case needs.
+    checks: Vec<BuildCheck>,
     /// The lowest cap that a finding of runaway memory has passed. Under a higher one, its test might pass.
     memory_mib: Option<u64>,
 }
@@ -47,12 +48,12 @@ impl Suite {
             cases: Vec::new(),
             sizing: None,
             policy: None,
-            own_hashing: matches!(options.glue, Glue::Bound(..)),
+            own_hashing: options.glue.hello().is_some(),
             has_binary_keys: false,
             named_keys: HashSet::default(),
             helpers: BTreeSet::new(),
             ops: Verbs::default(),
-            needs_a_sanitizer: false,
+            checks: Vec::new(),
             memory_mib: None,
             options,
         }
@@ -76,7 +77,7 @@ impl Suite {
             && case.steps.iter().flat_map(|step| step.op.keys()).any(is_binary);
         self.named_keys.extend(keys);
         self.helpers.extend(test.helpers());
-        self.needs_a_sanitizer |= stored.file.needs == Some(BuildCheck::Sanitizer);
+        self.checks.extend(stored.file.needs.filter(|check| !self.checks.contains(check)));
         self.ops = self.ops.with(test.ops().collect());
         // In Rust a copy stands in for the filter itself. Only a finding is worth asking the glue for one.
         let is_with_itself = test.helpers().any(|name| name.ends_with("_with_itself"));
@@ -117,13 +118,13 @@ impl Suite {
     /// For a case that names this type of key, or none. In Rust, all tests of a file have one type.
     fn dialect(&self, named: Option<KeyType>) -> Dialect {
         let language = self.options.language;
-        let keys = match (named, &self.options.glue) {
+        let keys = match named.or(self.options.glue.hello().map(|hello| hello.keys)) {
             _ if !self.own_hashing => KeyType::Integer,
             _ if language == Language::Rust && self.has_bytes() => KeyType::Bytes,
             _ if language == Language::Rust => KeyType::Text,
             // As in an adapter, a filter with its own hashing gets an integer as a string of digits.
-            (Some(KeyType::Bytes), _) | (None, Glue::Bound(_, KeyType::Bytes)) => KeyType::Bytes,
-            (Some(_), _) => KeyType::Text,
+            Some(KeyType::Bytes) => KeyType::Bytes,
+            Some(_) => KeyType::Text,
             _ if self.has_binary_keys => KeyType::Bytes,
             _ => KeyType::Text,
         };
@@ -133,7 +134,7 @@ impl Suite {
     fn has_bytes(&self) -> bool {
         self.has_binary_keys
             || self.named_keys.contains(&KeyType::Bytes)
-            || matches!(self.options.glue, Glue::Bound(_, KeyType::Bytes))
+            || self.options.glue.hello().is_some_and(|hello| hello.keys == KeyType::Bytes)
     }
 
     fn context(&self) -> Value {
@@ -162,7 +163,7 @@ impl Suite {
             usual_keys => self.dialect(None).keys,
             has_bytes => self.has_bytes(),
             names_keys => !self.named_keys.is_empty(),
-            needs_a_sanitizer => self.needs_a_sanitizer,
+            checks => self.checks,
             is_alone => self.cases.len() == 1,
             memory_mib => memory_mib.or(self.memory_mib).unwrap_or(Limits::DEFAULT.memory_mib),
             glue, is_bound, program, seconds,

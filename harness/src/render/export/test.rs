@@ -50,6 +50,8 @@ impl Test {
         if let Some(obstacle) = obstacle(&stored.file, options.language) {
             return Err(format!("a plain test cannot {obstacle}; use replay"));
         }
+        let hello = options.glue.hello();
+        hello.and_then(|hello| hello.objection(&stored.file.case)).map_or(Ok(()), Err)?;
         let limit = match seen.map(|seen| seen.kind) {
             Some(Kind::Hang) => Some("time"),
             Some(Kind::Memory) => Some("memory"),
@@ -59,7 +61,8 @@ impl Test {
             true => Test::tracked(&stored.file.case, seen),
             false => Test::judged(stored)?,
         };
-        let counters = body.counters.filter(|_| options.counters);
+        let shows_counters = hello.is_none_or(|hello| hello.has(Verb::Counters));
+        let counters = body.counters.filter(|_| options.counters && shows_counters);
         Ok(Test { tries: seen.map_or(1, Seen::replays_needed), limit, counters, ..body })
     }
 

@@ -4,7 +4,7 @@ use super::Language;
 use super::language::Dialect;
 use super::lines::{self, Call, Line};
 use super::test::{Test, about};
-use crate::spec::{Op, Setup, Size, Verb};
+use crate::spec::{BuildCheck, Op, Setup, Size, Verb};
 use crate::store::CaseFile;
 use minijinja::value::merge_maps;
 use minijinja::{Environment, Value, context};
@@ -79,6 +79,7 @@ impl<'a> Writer<'a> {
             about => about(file, self.language),
             arguments => scales.chain([1]).map(sized).collect::<BTreeMap<_, _>>(),
             needs => file.needs,
+            needs_in_words => file.needs.map(BuildCheck::words),
             keys => dialect.keys,
             named_keys => file.case.setup.keys,
             has_calls => !plan.calls.is_empty() || sample.is_some(),

@@ -21,9 +21,11 @@ pub(super) fn report(data: &impl Serialize) -> String {
         "profile.js",
         "comparison.js",
         "run.js",
+        "choice.js",
+        "board.js",
         "report.js"
     );
-    page(viewer!("report.html"), viewer!("report.css", "plot.css"), script, data)
+    page(viewer!("report.html"), viewer!("report.css", "plot.css", "board.css"), script, data)
 }
 
 pub(super) fn lab(data: &impl Serialize) -> String {

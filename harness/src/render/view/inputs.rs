@@ -1,6 +1,7 @@
 //! Reads what a report is made from: `--json` results, recorded findings and bare cases.
 
 use super::run::{Exhibit, Fate, Run};
+use super::scoreboard::Scoreboard;
 use super::{results, running, shards};
 use crate::error::{Error, Result};
 use crate::jobs::replay::{Replay, Status};
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 #[derive(Default)]
 pub(crate) struct Inputs {
     pub runs: Vec<Run>,
+    pub scoreboard: Option<Scoreboard>,
     pub unreadable: Vec<Error>,
     /// Of the cases that were run here, one for each subject.
     pub verdicts: Vec<Verdict>,
@@ -61,10 +63,17 @@ impl Inputs {
         None
     }
 
-    /// Takes in the file's results, or returns its case.
+    /// Takes in the file's results or its scoreboard, or returns its case.
     fn read_file(&mut self, path: &Path) -> Result<Option<CaseFile>> {
         let text = read_text(path)?;
         let bad = |cause| Error::file(path, cause);
+        if let Some(scoreboard) = Scoreboard::read(&text, path).map_err(bad)? {
+            if self.scoreboard.is_some() {
+                return Err(bad("a page has one scoreboard, and this is a second".into()));
+            }
+            self.scoreboard = Some(scoreboard);
+            return Ok(None);
+        }
         let results = results::read(&text, path).map_err(bad)?;
         if !results.is_empty() {
             self.runs.extend(results);

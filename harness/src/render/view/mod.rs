@@ -16,6 +16,7 @@ mod results;
 mod run;
 mod running;
 mod score;
+mod scoreboard;
 mod shards;
 mod trace;
 

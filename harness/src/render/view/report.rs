@@ -5,6 +5,7 @@ use super::exhibit::Showcase;
 use super::html;
 use super::plain_json::{plain_json, rate_json};
 use super::run::{Exhibit, Run};
+use super::scoreboard::Scoreboard;
 use super::trace::{FEWEST_FRAMES, MOST_FRAMES};
 use crate::error::Error;
 use crate::store::Verdict;
@@ -64,15 +65,18 @@ pub(crate) fn left_out(runs: &[Run]) -> Option<String> {
 pub(crate) enum Content<'a> {
     /// With the files that could not be read.
     Runs(&'a [Run], &'a [Error]),
+    /// The same, as the rows of a scoreboard.
+    Scoreboard(&'a Scoreboard, &'a [Run], &'a [Error]),
     /// Why the command has no result.
     Nothing(&'a str),
 }
 
 /// The whole of `index.html`, as this command line writes it now.
 pub(super) fn page(content: Content, command: &str) -> String {
-    let (runs, unreadable, problem) = match content {
-        Content::Runs(runs, unreadable) => (runs, unreadable, None),
-        Content::Nothing(reason) => (&[][..], &[][..], Some(plain(reason))),
+    let (runs, unreadable, scoreboard, problem) = match content {
+        Content::Runs(runs, unreadable) => (runs, unreadable, None, None),
+        Content::Scoreboard(board, runs, unreadable) => (runs, unreadable, Some(board.to_json(runs)), None),
+        Content::Nothing(reason) => (&[][..], &[][..], None, Some(plain(reason))),
     };
     let mut room = Room::for_all(runs);
     html::report(&json!({
@@ -80,6 +84,7 @@ pub(super) fn page(content: Content, command: &str) -> String {
         "command": command,
         "written": seconds(SystemTime::now()),
         "problem": problem,
+        "scoreboard": scoreboard,
         "limit": left_out(runs),
         "runs": runs.iter().map(|one| run(one, &mut room)).collect::<Vec<_>>(),
         "unreadable": unreadable.iter().map(|error| plain(&error.to_string())).collect::<Vec<_>>(),

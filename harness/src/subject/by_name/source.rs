@@ -15,7 +15,7 @@ const START: &str = "---- Change from here";
 const END: &str = "---- to here";
 const FORMS: [Variable; 4] = [Variable::Json, Variable::Stream, Variable::Path, Variable::Text];
 /// The templates have names of their own, and `default` can name no variable.
-const TAKEN_NAMES: [&str; 5] = ["Filter", "serve", "default", "f", "other"];
+const TAKEN_NAMES: [&str; 7] = ["Filter", "Subject", "Tracked", "serve", "default", "f", "other"];
 /// Where a program's key goes. A literal never has this character, since JSON escapes it.
 const KEY: &str = "\0";
 
@@ -86,6 +86,14 @@ impl Bound<'_> {
             "raises_when_absent": writer.signal(Signal::Absent)["error"] != "",
         })));
         Ok(context)
+    }
+
+    /// From now on, source imports a JavaScript file by way of this folder, which ends in a slash.
+    pub fn prefix_import(&mut self, folder: &str) {
+        let specifier = &mut self.origin.specifier;
+        if specifier.starts_with('.') {
+            *specifier = format!("{folder}{}", specifier.trim_start_matches("./"));
+        }
     }
 
     /// With it comes what a template needs to import the class.
