@@ -1,10 +1,18 @@
 //! Exported tests are built and run, on small filters whose fault `FAULT` switches on.
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::by_name;
+use crate::sandbox::{BINARY, Ran, Sandbox};
 use serde_json::json;
 use std::process::Command;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/export");
+
+/// Runs any other program in the sandbox. The line is split as a shell would.
+fn run(sandbox: &Sandbox, line: &str) -> Ran {
+    let words = shlex::split(line).unwrap();
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).current_dir(sandbox.path("")).output().unwrap().into()
+}
 
 /// Exported source in a sandbox, ready to run.
 pub struct Exported<'a> {
@@ -156,6 +164,95 @@ fn python_and_javascript_tests_work() {
 }
 
 #[test]
+#[ignore = "needs python3, pytest and node; .ci/corpus runs it"]
+fn a_generated_corpus_runs_in_every_language() {
+    let sandbox = by_name::sandbox();
+    // Its class has the name that a test gives to its glue.
+    sandbox.write("bag.py", include_str!("../export/glue/bag.py"));
+    let python = "--python bag:Subject --bind keys=bytes --bind remove_absent=false";
+    let node = "--node ./classes.mjs:Complete";
+    for (class, folder, test, runner) in [
+        (python, "of-bag", "test/test_cases.py", "python3 -m pytest"),
+        (node, "of-node", "test/cases.test.mjs", "node --test --test-reporter=tap"),
+    ] {
+        let budget = "--capacity 20 --cases 40 --jobs 1";
+        sandbox.run(&format!("corpus generate {budget} --out {folder} {class}")).exits(0);
+        let cases = sandbox.list(folder);
+        let all =
+            String::from_iter(cases.iter().map(|name| sandbox.read(format!("{folder}/{name}"))));
+        assert!(all.contains(r#"["restart""#) && all.contains(r#"["load""#));
+
+        sandbox.run(&format!("corpus export {folder} {class} --out {test}")).exits(0);
+        let ran = run(&sandbox, runner).exits(0);
+        let count = cases.len();
+        ran.prints(&if class == node {
+            format!("# pass {count}\n")
+        } else {
+            format!(" {count} passed")
+        });
+    }
+    // The bags of all three languages save the same bytes.
+    for language in ["rust", "javascript"] {
+        let tests = Exported::new(&sandbox, language, "bag", "of-bag");
+        assert_eq!(tests.failure("none"), None, "{language}");
+        assert!(tests.failure("absent").unwrap().contains("says absent"), "{language}");
+    }
+}
+
+#[test]
+fn a_case_that_a_class_cannot_take_is_named_and_left_out() {
+    let sandbox = by_name::sandbox();
+    sandbox.write("in/a.json", r#"{"capacity": 9, "rate": 0.1, "ops": [["add", "a"]]}"#);
+    sandbox.write("in/b.json", r#"{"capacity": 9, "rate": 0.1, "ops": [["compact"]]}"#);
+    let ran = sandbox.run("corpus export in --node ./classes.mjs:Plain").exits(2);
+    let ran = ran.complains("b.json: the subject has no `compact`").prints("test(\"a\"");
+    assert!(!ran.stdout.contains("test(\"b\""));
+}
+
+#[test]
+fn a_finding_on_a_named_type_of_key_is_a_short_program_in_any_folder() {
+    let sandbox = by_name::sandbox();
+    let ops = json!([["add", "a", 2], ["reload"], ["remove", "a"], ["has", "a"]]);
+    let seen = json!({"kind": "lost-key"});
+    let finding = json!({"capacity": 9, "rate": 0.1, "keys": "bytes", "ops": ops, "seen": seen});
+    sandbox.write("finding.json", finding.to_string());
+    let class = "--node ./classes.mjs:SavesOneCopy --bind load=fromJSON";
+    sandbox.run(&format!("corpus export finding.json {class} --out a/b/report.mjs")).exits(0);
+    let program = sandbox.read("a/b/report.mjs");
+    assert!(program.contains("Buffer.from(\"a\")") && program.lines().count() <= 25, "{program}");
+    run(&sandbox, "node a/b/report.mjs").exits(1).complains("a held key is reported absent");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_export_needs_the_memory_of_one_case() {
+    let sandbox = Sandbox::new();
+    let ops = Vec::from_iter((0..1000).map(|number| json!(["add", format!("{number:x>1000}.")])));
+    let case = json!({"capacity": 1000, "ops": ops}).to_string();
+    (0..24).for_each(|number| sandbox.write(&format!("cases/{number}.json"), &case));
+    let export = format!("{BINARY} corpus export cases --out tests.rs");
+    run(&sandbox, &format!("sh -c 'ulimit -d 20000 && {export}'")).exits(0);
+    assert!(sandbox.path("tests.rs").metadata().unwrap().len() > 24_000_000);
+}
+
+#[test]
+#[ignore = "needs python3, pytest and node; .ci/corpus runs it"]
+fn a_python_or_javascript_test_is_skipped_without_the_check_that_it_needs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("case.json", r#"{"capacity": 4, "needs": "sanitizer", "ops": [["add", "a"]]}"#);
+    for (language, file, runner) in [
+        ("python", "test_a.py", "python3 -m pytest -rs"),
+        ("python", "test_a.py", "python3"),
+        ("javascript", "a.mjs", "node --test"),
+    ] {
+        sandbox.run(&format!("corpus export case.json --to {language} --out {file}")).exits(0);
+        run(&sandbox, &format!("{runner} {file}")).exits(0).prints("needs the address sanitizer");
+        // The placeholder fails each test that runs.
+        run(&sandbox, &format!("env BUILD_CHECKS=sanitizer {runner} {file}")).exits(1);
+    }
+}
+
+#[test]
 fn a_rust_test_is_ignored_in_a_build_without_the_check_that_it_needs() {
     let sandbox = Sandbox::new();
     for needs in ["sanitizer", "debug-assertions"] {
@@ -163,18 +260,18 @@ fn a_rust_test_is_ignored_in_a_build_without_the_check_that_it_needs() {
         sandbox.write(&format!("cases/{needs}.json"), case.to_string());
     }
     sandbox.run("corpus export cases --out tests.rs").exits(0);
-    let run = |flags: [&str; 2]| {
+    let built_with = |flags: [&str; 2]| {
         let mut rustc = Command::new("rustc");
         rustc.args(["--edition=2021", "--test", "--check-cfg=cfg(test)", "-Dwarnings", "tests.rs"]);
         Ran::from(rustc.args(flags).current_dir(sandbox.path("")).output().unwrap()).exits(0);
         Ran::from(Command::new(sandbox.path("tests")).output().unwrap())
     };
-    let lacking = run(["-Cdebug-assertions=no", "--cfg=test"]).exits(0);
+    let lacking = built_with(["-Cdebug-assertions=no", "--cfg=test"]).exits(0);
     lacking
         .prints("ignored, needs debug assertions")
         .prints("ignored, needs the address sanitizer");
     // The placeholder's `todo!()` fails each test that runs.
-    run(["-Cdebug-assertions=yes", "--cfg=sanitized"]).prints("2 failed; 0 ignored");
+    built_with(["-Cdebug-assertions=yes", "--cfg=sanitized"]).prints("2 failed; 0 ignored");
 }
 
 #[test]

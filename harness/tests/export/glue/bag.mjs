@@ -56,13 +56,19 @@ export class Subject {
     this.keys = original.keys.slice(one("copy"));
   }
 
+  reload() {
+    this.load(this.save());
+  }
+
   save() {
-    return Buffer.from(this.keys.map((key) => `${key}\n`).join(""), "latin1");
+    const line = (key) => `${Buffer.from(key, "latin1").toString("hex")}\n`;
+    return Buffer.from(this.keys.map(line).join(""));
   }
 
   load(saved) {
-    this.keys = text(saved).split("\n");
-    const rest = this.keys.pop();
+    const lines = text(saved).split("\n");
+    const rest = lines.pop();
+    this.keys = lines.map((line) => text(Buffer.from(line, "hex")));
     if (rest && one("damage")) process.exit(3);
     if (rest) throw new Error("it is cut short");
     if (one("ghost")) this.keys.push("z");

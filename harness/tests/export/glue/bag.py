@@ -1,6 +1,6 @@
 import os
 
-FAULT = os.environ["FAULT"]
+FAULT = os.environ.get("FAULT")
 
 
 class Subject:
@@ -50,12 +50,12 @@ class Subject:
         self.keys = original.keys[FAULT == "copy" :]
 
     def save(self) -> bytes:
-        return b"".join(key + b"\n" for key in self.keys)
+        return "".join(key.hex() + "\n" for key in self.keys).encode()
 
     def load(self, saved: bytes) -> bool:
-        *self.keys, rest = saved.split(b"\n")
+        *lines, rest = saved.decode().split("\n")
         if rest and FAULT == "damage":
             os._exit(3)
         assert not rest
-        self.keys += [b"z"] * (FAULT == "ghost")
+        self.keys = [*map(bytes.fromhex, lines)] + [b"z"] * (FAULT == "ghost")
         return True

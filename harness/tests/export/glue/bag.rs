@@ -9,6 +9,7 @@ fn one(fault: &str) -> usize {
     usize::from(std::env::var("FAULT").unwrap() == fault)
 }
 
+#[allow(dead_code)]
 impl Subject {
     fn new(capacity: usize, _rate: f64, _seed: u64) -> Self {
         Subject { keys: Vec::new(), capacity }
@@ -64,12 +65,19 @@ impl Subject {
         Subject { keys: self.keys[one("copy")..].to_vec(), capacity: self.capacity }
     }
 
+    fn reload(&mut self) {
+        self.load(&self.save());
+    }
+
     fn save(&self) -> Vec<u8> {
-        self.keys.iter().flat_map(|key| [key, &b"\n"[..]].concat()).collect()
+        let hex = |key: &[u8]| String::from_iter(key.iter().map(|byte| format!("{byte:02x}")));
+        self.keys.iter().flat_map(|key| (hex(key) + "\n").into_bytes()).collect()
     }
 
     fn load(&mut self, bytes: &[u8]) -> bool {
-        self.keys = bytes.split(|&byte| byte == b'\n').map(Vec::from).collect();
+        let byte = |hex| u8::from_str_radix(std::str::from_utf8(hex).unwrap(), 16).unwrap();
+        let lines = bytes.split(|&byte| byte == b'\n');
+        self.keys = lines.map(|line| line.chunks(2).map(byte).collect()).collect();
         let is_whole = self.keys.pop().unwrap().is_empty();
         if !is_whole && one("damage") == 1 {
             std::process::exit(3);
