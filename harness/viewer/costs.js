@@ -29,7 +29,12 @@ export function drawOwnPlots(rows) {
   const lines = groups.map((group, tone) => {
     const lastUpTo = (/** @type {number} */ keys) =>
       group.findLast((row) => row.capacity <= keys) ?? group[0];
-    return { name: "", tone, line: true, y: (/** @type {number} */ x) => lastUpTo(x * NEAR).rate.line };
+    return {
+      name: "",
+      tone,
+      line: true,
+      y: (/** @type {number} */ x) => lastUpTo(x * NEAR).rate.line,
+    };
   });
   const up = { name: "false positives", label: shortRate };
   return plots(
@@ -96,7 +101,10 @@ function plots(rates, bits, named) {
     ["point below", "none seen: the top of the interval"],
     ["point broken", "too high"],
     ["point open", "not decided"],
-    Boolean(rates?.querySelector(".guide.line")) && ["the-line", "the line: above it, a rate fails"],
+    Boolean(rates?.querySelector(".guide.line")) && [
+      "the-line",
+      "the line: above it, a rate fails",
+    ],
   ]);
   if (!rates) return null;
   return el(
@@ -127,7 +135,12 @@ function whyNoBits(rows) {
   const reason = rows.some((row) => row.bits)
     ? "No size has both its bits and a false positive to place them by. Measure at a higher --rate, or with more --time."
     : "The subject does not say how large it is. Give it the `bytes` op, or `save` and `load`, and measure again.";
-  return el("div", "plot no-bits", el("h3", "", "Bits per key"), el("p", "muted", ...withCode(reason)));
+  return el(
+    "div",
+    "plot no-bits",
+    el("h3", "", "Bits per key"),
+    el("p", "muted", ...withCode(reason)),
+  );
 }
 
 /** @param {Measured[]} rows @returns {Point[]} */

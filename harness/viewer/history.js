@@ -57,7 +57,8 @@ export class Sessions {
     } catch {
       // What is there is no session, or the browser allows no storage.
     }
-    const size = (/** @type {Session | undefined} */ session) => JSON.stringify(session ?? 0).length;
+    const size = (/** @type {Session | undefined} */ session) =>
+      JSON.stringify(session ?? 0).length;
     let [first, last, room] = [this.at, this.at, ROOM - size(this.now) - size(this.other)];
     while (last + 1 < this.all.length && (room -= size(this.all[last + 1])) > 0) last++;
     while (first > 0 && (room -= size(this.all[first - 1])) > 0) first--;

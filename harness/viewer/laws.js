@@ -17,7 +17,12 @@ const LAW_MEANINGS = {
 export function drawLaws(laws) {
   const rows = laws.map(({ law, judged, detail }) => [
     el("span", "", el("b", "", law), el("small", "hint", LAW_MEANINGS[law])),
-    el("span", "", el("b", judged ? "" : "unsure", judged ? "judged" : "not judged"), `: ${detail}`),
+    el(
+      "span",
+      "",
+      el("b", judged ? "" : "unsure", judged ? "judged" : "not judged"),
+      `: ${detail}`,
+    ),
   ]);
   return el("div", "laws", table(["Law", "In this run"], rows));
 }
@@ -39,5 +44,7 @@ export function drawLines({ all, never_ran }) {
 function stretchesOf(numbers) {
   const ends = numbers.filter((number, index) => numbers[index + 1] !== number + 1);
   const starts = numbers.filter((number, index) => numbers[index - 1] !== number - 1);
-  return starts.map((start, at) => (start === ends[at] ? start : `${start}–${ends[at]}`)).join(", ");
+  return starts
+    .map((start, at) => (start === ends[at] ? start : `${start}–${ends[at]}`))
+    .join(", ");
 }

@@ -1,7 +1,7 @@
 // The report: what wrote it, any scoreboard, a table that compares the other subjects, then a section for each.
 
 /** @import {Report, Run} from "./types.js" */
-import { drawBoard } from "./board.js";
+import { drawScoreboard } from "./scoreboard.js";
 import { drawComparison } from "./comparison.js";
 import { drawSharedPlots } from "./costs.js";
 import { bullets, counted, el, fill, find, dated, pageData } from "./dom.js";
@@ -54,7 +54,7 @@ function drawReport({ version, command, written, problem, limit, scoreboard, run
     problem && drawProblem(problem),
     limit && el("p", "card limit", limit),
     unreadable.length > 0 && drawUnreadable(unreadable),
-    scoreboard && drawBoard(scoreboard, runs),
+    scoreboard && drawScoreboard(scoreboard, runs),
     others.length > 1 && drawComparison(others),
     drawMeasuredTogether(others),
     ...others.map(drawRun),

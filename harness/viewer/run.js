@@ -76,7 +76,8 @@ function drawShapes(shapes, run) {
       : [];
   });
   const isAllGreen = Object.values(shapes).every((fate) => fate === "survive");
-  const caveat = "The fault below did not show in any of these shapes, which are all that the run reached.";
+  const caveat =
+    "The fault below did not show in any of these shapes, which are all that the run reached.";
   return [
     el("dl", "shapes", ...lines),
     isAllGreen && run.verdict === "fail" && el("p", "lacking", caveat),
@@ -107,7 +108,7 @@ export function runParts(run, title, opensAFinding) {
       "header",
       "",
       ...title,
-      run.part && el("span", "badge plain", run.part),
+      run.part !== result?.command && run.part && el("span", "badge plain", run.part),
       el("span", "muted", runSummary(run)),
       ...lacking.map((reason) => el("p", "lacking", el("strong", "", "No pass: "), reason)),
       drawOrigin(run),

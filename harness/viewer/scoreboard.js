@@ -14,7 +14,7 @@ const FIGURES = /** @type {const} */ ([
 ]);
 
 /** @param {Board} board @param {Run[]} runs */
-export function drawBoard(board, runs) {
+export function drawScoreboard(board, runs) {
   const [form, answer, list] = [drawChoices(board), el("p", "answer"), el("table", "libraries")];
   answer.role = "status";
   let open = readAddress(form);
@@ -47,7 +47,7 @@ export function drawBoard(board, runs) {
     draw();
   });
   draw();
-  return el("section", "card board", form, answer, list, drawMeanings(board));
+  return el("section", "card scoreboard", form, answer, list, drawMeanings(board));
 }
 
 /** @param {string} verdict @param {Board} board */
@@ -68,17 +68,20 @@ function rounded(value, digits) {
 
 /** What the table amounts to. @param {Library[]} suited @param {Library[]} passing @returns {Child[]} */
 function answerOf(suited, passing) {
-  if (suited.length === 0) return ["No library here offers all of that."];
-  const verb = passing.length === 1 ? "passes" : "pass";
+  if (suited.length === 0) return ["No row was tested for all of that."];
+  const share = `${passing.length} of ${counted(suited.length, "row")}`;
+  if (passing.length === 1) return [`${share} passes: `, el("b", "", passing[0].name), "."];
   const bests = FIGURES.flatMap(({ name, best, unit, digits }) => {
     const valued = passing.flatMap((row) => (row[name] ? { ...row[name], name: row.name } : []));
     const [first] = valued.sort((a, b) => a.value - b.value);
     if (!first) return [];
-    const equal = valued.filter(({ value }) => rounded(value, digits) === rounded(first.value, digits));
+    const equal = valued.filter(
+      ({ value }) => rounded(value, digits) === rounded(first.value, digits),
+    );
     const names = el("b", "", equal.map((row) => row.name).join(", "));
     return [` The ${best} that passes, at ${rounded(first.value, digits)} ${unit}: `, names, "."];
   });
-  return [`${passing.length} of ${counted(suited.length, "row")} ${verb}.`, ...bests];
+  return [`${share} pass.`, ...bests];
 }
 
 /** @param {ReturnType<typeof logScale>[]} scales */
@@ -87,8 +90,10 @@ function drawHead(scales) {
     const every = Math.ceil(ticks.length / TICKS_IN_A_COLUMN);
     const labels = ticks
       .filter((_, place) => place % every === 0)
-      .map((at) => styled(el("span", "", rounded(at, 2)), { x: share(at) }));
-    return el("th", "", FIGURES[column].heading, el("div", "scale", ...labels));
+      .map((at) =>
+        styled(el("span", "", at.toLocaleString("en", { notation: "compact" })), { x: share(at) }),
+      );
+    return el("th", "", FIGURES[column].heading, el("div", "figure", el("div", "dots", ...labels)));
   });
   const headings = ["Library", "Verdict", "Why", "Rate over promise"];
   return el("thead", "", el("tr", "", ...headings.map((name) => el("th", "", name)), ...axes));
@@ -106,23 +111,33 @@ function drawLibrary(row, board, scales, toggle) {
   };
   const figures = FIGURES.map(({ name, heading, digits }, column) => {
     const figure = row[name];
-    if (!figure) return cell(heading, el("span", "muted", "not measured"));
-    const dot = styled(el("i", toneOf(row.verdict, board)), { x: scales[column].share(figure.value) });
+    if (!figure) return cell(heading, el("p", "hint", "not measured"));
+    const dot = styled(el("i", toneOf(row.verdict, board)), {
+      x: scales[column].share(figure.value),
+    });
     const value = el("b", name, rounded(figure.value, digits));
-    return cell(heading, value, " ", el("span", "hint", figure.remark), el("div", "scale", dot));
+    return cell(
+      heading,
+      el("div", "figure", value, el("div", "dots", dot)),
+      el("p", "hint", figure.remark),
+    );
   });
+  const [rate, ...remarks] = row.rate?.split("; ") ?? [null, "not measured"];
   const cells = [
     el("th", "", button("opener", toggle, row.name), el("div", "hint", row.about)),
     el("td", "", drawVerdict(row.verdict, board)),
     el("td", "why", ...row.reasons.map((reason) => el("p", "", reason))),
-    cell("Rate over promise", row.rate ?? el("span", "muted", "not measured")),
+    cell("Rate over promise", el("b", "", rate), el("p", "hint", remarks.join("; "))),
   ];
   return el("tbody", "", el("tr", "library", ...cells, ...figures));
 }
 
 /** The row has the one verdict, so its runs show none of their own. @param {Library} row @param {Run[]} runs */
 function drawDetail(row, runs) {
-  const facts = row.facts.flatMap(([heading, fact]) => [el("dt", "muted", heading), el("dd", "", fact)]);
+  const facts = row.facts.flatMap(([heading, fact]) => [
+    el("dt", "muted", heading),
+    el("dd", "", fact),
+  ]);
   const own = row.runs.map((number) => el("div", "run", ...runParts(runs[number], [], false)));
   const cell = el("td", "", el("dl", "facts", ...facts), ...own);
   cell.colSpan = 4 + FIGURES.length;

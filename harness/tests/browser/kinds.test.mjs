@@ -1,144 +1,16 @@
-// The pages of `measure`, `diff`, the other families of filter, saved files and threads.
+// The pages of `diff`, the other families of filter, saved files, threads and the laws.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import {
-  bloomcheck,
-  openReport,
-  overflowsSideways,
-  print,
-  replayAll,
-  report,
-  texts,
-  write,
-} from "./support.mjs";
+import { openReport, replayAll, report, run, texts, write } from "./support.mjs";
 
-const GRID = ["--capacity", "100,10000", "--rate", "0.1,0.01"];
-
-function run(status, command, ...args) {
-  return JSON.parse(bloomcheck(status, command, "--json", "--html", "out", ...args));
-}
-
-/** The value that each mark stands at, read off the plot's own axis as a person would. */
-function readOff(plot, marks, axis) {
-  return plot.evaluate(
-    (figure, [marks, axis]) => {
-      const centre = (element) => {
-        const { x, y, width, height } = element.getBoundingClientRect();
-        return axis === "up" ? y + height / 2 : x + width / 2;
-      };
-      const log = ({ textContent: label }) =>
-        Math.log10(parseFloat(label) * ({ "%": 0.01, K: 1000 }[label.at(-1)] ?? 1));
-      const ticks = [...figure.querySelectorAll(`.tick.${axis}`)];
-      const [first, last] = [ticks[0], ticks.at(-1)];
-      const slope = (log(last) - log(first)) / (centre(last) - centre(first));
-      const value = (mark) => 10 ** (log(first) + slope * (centre(mark) - centre(first)));
-      return [...figure.querySelectorAll(marks)].map(value);
-    },
-    [marks, axis],
-  );
-}
-
-function assertNear(shown, expected) {
-  const [ours, theirs] = [shown, expected].map((all) => all.toSorted((a, b) => a - b));
-  assert.equal(ours.length, theirs.length);
-  ours.forEach((value, at) =>
-    assert.ok(Math.abs(value / theirs[at] - 1) < 0.04, `${ours} for ${theirs}`),
-  );
-}
-
-test("measure has its table, and its plots put each figure where the axes say", async (t) => {
-  const { rows } = run(0, "measure", "--impl", "plain-bloom", ...GRID);
-  const page = await openReport(t);
-  const head = await texts(page, ".rows thead th");
-  const column = (name) => texts(page, `.rows tbody tr > :nth-child(${head.indexOf(name) + 1})`);
-  assert.deepEqual(await column("Capacity"), ["100", "100", "10,000", "10,000"]);
-  assert.deepEqual(
-    await column("Bits per key"),
-    rows.map((row) => row.bits.per_key.toFixed(2)),
-  );
-  assert.deepEqual(
-    await column("Bound"),
-    rows.map((row) => (-Math.log2(row.rate.measured)).toFixed(2)),
-  );
-  assert.deepEqual(await column("Rate is"), Array(4).fill("kept"));
-
-  const [rates, bits] = await page.locator(".plot").all();
-  assertNear(
-    await readOff(rates, ".point", "up"),
-    rows.map((row) => row.rate.measured),
-  );
-  assertNear(await readOff(rates, ".point", "across"), [100, 100, 10_000, 10_000]);
-  assertNear(await readOff(rates, ".guide polyline", "up"), [0.1, 0.01]);
-  assertNear(
-    await readOff(bits, ".point", "up"),
-    rows.slice(2).map((row) => row.bits.per_key),
-  );
-  assertNear(
-    await readOff(bits, ".point", "across"),
-    rows.slice(2).map((row) => row.rate.measured),
-  );
-
-  const { text, inked } = await print(page);
-  assert.ok(text.includes("miss, ns") && text.includes("log₂(1/rate)"));
-  assert.ok(inked(0x2f, 0x68, 0xd0) > 20);
-  assert.equal(await overflowsSideways(await openReport(t, 360)), false);
-});
-
-test("several filters share the plots, and a broken promise is marked and replays", async (t) => {
-  const kept = run(0, "measure", "--impl", "plain-bloom", ...GRID);
-  const broken = run(
-    1,
-    "measure",
-    "--impl",
-    "bloom-weak-hash",
-    "--capacity",
-    "1000",
-    "--rate",
-    "0.01",
-  );
-  let page = await openReport(t);
-  assert.deepEqual(await texts(page, ".rows .badge"), ["too high"]);
-  assert.match(await page.innerText(".score"), /^add .*1,000 keys.*\nhas .*keys/);
-  await replayAll(page);
-
-  page = await report(t, 0, write("kept.json", kept), write("broken.json", broken));
-  assert.deepEqual(await texts(page, ".together .names li"), ["1plain-bloom", "2bloom-weak-hash"]);
-  const [ratios, bits] = await page.locator(".together .plot").all();
-  assertNear(await readOff(ratios, ".point.broken", "up"), [broken.rows[0].ratio]);
-  const { bits: cost } = kept.rows.at(-1);
-  assertNear((await readOff(bits, ".tone-0 .point", "up")).slice(-1), [cost.per_key]);
-  assert.ok((await page.innerText(".comparison")).includes(`${cost.per_key.toFixed(1)} at 0.`));
-});
-
-test("a rate that is not established says what would decide it", async (t) => {
-  const row = { setup: { capacity: 10, rate: 1e-9 }, filters: 1, standing: "not-established" };
-  const rows = [
-    { ...row, lookups_to_decide: 1_600_000_000 },
-    { ...row, standing: "unsupported" },
-  ];
-  const result = {
-    format: 1,
-    subject: "s",
-    verdict: "inconclusive",
-    ops_checked: 0,
-    findings: [],
-    rows,
-  };
-  const page = await report(t, 0, write("open.json", result));
-  assert.deepEqual(await texts(page, ".rows tbody tr > *"), [
-    ...["10", "1e-9", "not established about 1,600,000,000 lookups would decide"],
-    ...["10", "1e-9", "not supported"],
-  ]);
+const pair = (from, to) => ["--from", `bloomcheck serve ${from}`, "--to", `bloomcheck serve ${to}`];
+const sides = (from, to) => ({
+  FIRST_ADAPTER: `'bloomcheck serve ${from}'`,
+  SECOND_ADAPTER: `'bloomcheck serve ${to}'`,
 });
 
 test("diff shows the fate of each shape of key, and the transfer that loses one", async (t) => {
-  const pair = (from, to) => [
-    "--from",
-    `bloomcheck serve ${from}`,
-    "--to",
-    `bloomcheck serve ${to}`,
-  ];
   const lossy = run(1, "diff", "--cases", "30", ...pair("plain-bloom", "plain-bloom-short-hash"));
   let page = await openReport(t);
   assert.deepEqual(await texts(page, ".shapes > *"), [
@@ -147,12 +19,12 @@ test("diff shows the fate of each shape of key, and the transfer that loses one"
   ]);
   assert.match(await page.innerText(".caption"), /^transfer\s+The first filter saves it.* is lost/);
   assert.deepEqual(await texts(page, ".seam-name"), ["transfer"]);
-  await replayAll(page);
+  await replayAll(page, 1, sides("plain-bloom", "plain-bloom-short-hash"));
 
   run(1, "diff", "--cases", "10", "--exact", ...pair("correct", "skipped-add"));
   page = await openReport(t);
   assert.match(await page.innerText(".caption"), /Its answer is not the other side’s/);
-  await replayAll(page);
+  await replayAll(page, 1, sides("correct", "skipped-add"));
 
   const shapes = { a: "survive", b: "refused", c: "lost", d: "survive" };
   page = await report(t, 0, write("mixed.json", { ...lossy, shapes }));
@@ -164,6 +36,23 @@ test("diff shows the fate of each shape of key, and the transfer that loses one"
     "survive",
     "a, d",
   ]);
+});
+
+test("an exact diff names the shape of key on which the sides differ, and both answers", async (t) => {
+  const both = pair("plain-bloom", "plain-bloom-utf-16");
+  const result = run(1, "diff", "--exact", "--cases", "300", ...both);
+  let page = await openReport(t);
+  assert.deepEqual((await texts(page, ".shapes > *")).slice(0, 2), [
+    "treated differently",
+    "non-ASCII",
+  ]);
+  assert.match(
+    await page.innerText(".headline"),
+    /true on the first side, and false on the second/,
+  );
+
+  page = await report(t, 0, write("early.json", { ...result, shapes: { random: "survive" } }));
+  assert.match(await page.innerText(".shapes + p"), /did not show in any of these shapes/);
 });
 
 for (const [subject, shown] of [
@@ -186,7 +75,7 @@ for (const [subject, shown] of [
     );
     const page = await openReport(t);
     assert.match(await page.innerText(".run"), shown);
-    await replayAll(page);
+    await replayAll(page, 1, { ADAPTER: subject.slice(1).join(" ") });
   });
 }
 
@@ -235,8 +124,8 @@ test("a race shows its threads side by side, with the ops on the lost key", asyn
       await page.innerText(".threads"),
       /"key4"\s+⋮ 15 more ops\s+add "key20"\s+⋮ 15 more ops[^]*Thread 2\s+add "other"$/,
     );
-    assert.deepEqual(await texts(page, ".missing"), ['add "key20"', 'has "key20"']);
-    await replayAll(page);
+    assert.deepEqual(await texts(page, ".missing"), ['add "key20"', 'has "key20" ← answers false']);
+    await replayAll(page, 1, { ADAPTER: `'${process.execPath}' racy.cjs` });
   }
   const page = await report(
     t,
@@ -244,4 +133,62 @@ test("a race shows its threads side by side, with the ops on the lost key", asyn
     write("overlap.json", { ...result, threads: { runs: 9, overlapped: 4 } }),
   );
   assert.match(await page.innerText(".scope"), /threads, seen to overlap in 4 of 9 runs/);
+});
+
+test("of a race's lookups, the one that answered false is marked", async (t) => {
+  const lookups = Array.from({ length: 8 }, () => ["has", "held"]);
+  const ops = [
+    ["add", "held"],
+    ["parallel", [lookups, [["add", "other"]]]],
+    ["has", "held"],
+  ];
+  const race = (seen) => {
+    const all = { kind: "lost-key", cause: "race", momentary: true, ...seen };
+    return report(t, 0, write("race.json", { capacity: 8, ops, seen: all }));
+  };
+  // The start of a thread counts as an op.
+  let page = await race({ missed_at: 7 });
+  const lines = await texts(page, ".threads > :first-child li");
+  assert.equal(lines[4], 'has "held" ← answers false');
+  assert.equal(await page.locator(".missed").count(), 1);
+
+  page = await race({});
+  assert.deepEqual(await texts(page, ".missed"), Array(8).fill('has "held" ← may be the one'));
+});
+
+for (const [fault, shown] of Object.entries({
+  "skipped-counter": /divergence[^]*parts from the oracle[^]*Before[^]*Oracle[^]*Filter/,
+  "dirty-clear": /residue[^]*a trace of a key that is gone. No key is lost/,
+  "stale-len": /wrong-count[^]*len\s+This count is wrong, though no key is lost/,
+  "low-count": /wrong-count[^]*count \S+\s+This count is wrong/,
+  "late-answer": /wrong-answer[^]*This answer is wrong, though no key is lost/,
+  "short-batch": /lost-key\/add-many[^]*add_many \[.*\]\s+After this op, key .* is lost/,
+  "shallow-copy": /lost-key\/copy[^]*copy of filter \d[^]*keys held in filter \d/,
+  "moving-union": /lost-key[^]*union with filter \d/,
+  "bitwise-intersect": /lost-key\/intersect[^]*intersect with filter \d/,
+  "lossy-key": /lost-key[^]*key b"\\x[89a-f][0-9a-f]" is lost/,
+  "trusting-load": /crash\/damaged-file[^]*loaded from a damaged file[^]*The filter crashes/,
+})) {
+  test(`a counting filter's ${fault} is shown, with the laws that were judged`, async (t) => {
+    const { laws } = run(1, "audit", "--fail-fast", "--impl", `counting-bloom-${fault}`);
+    const page = await openReport(t);
+    assert.match(await page.innerText(".exhibits"), shown);
+    const isLesser = /^\/(wrong|residue)/.test(shown);
+    assert.equal(await page.locator("summary .badge.lesser").count(), Number(isLesser));
+    assert.deepEqual(
+      await texts(page, ".laws td b"),
+      laws.map(({ judged }) => (judged ? "judged" : "not judged")),
+    );
+    await replayAll(page);
+  });
+}
+
+test("a result shows the lines that never ran, and a finding the build that it needs", async (t) => {
+  const summary = "AddressSanitizer: heap-buffer-overflow";
+  const findings = [{ kind: "crash", summary, length: 0, case: { capacity: 8, ops: [] } }];
+  const lines = { all: 20, never_ran: { "a.py": [3, 4, 5, 9] } };
+  const result = { format: 3, subject: "s", verdict: "fail", ops_checked: 1, findings, lines };
+  const page = await report(t, 0, write("lines.json", result));
+  assert.match(await page.innerText(".lines"), /16 of 20 lines ran[^]*a.py\s+3–5, 9/);
+  assert.match(await page.innerText(".body"), /A build without the address sanitizer may pass/);
 });

@@ -210,17 +210,19 @@ test("every replay command that a page offers shows its finding again", async (t
     ["audit", "--cases", "10", "--node", "forgetful:Filter", "--bind", "remove=remove"],
     ["audit", "--cases", "10", "--timeout", "0.2", "--impl", "cuckoo-full-hang"],
   ];
+  const served = { ADAPTER: "bloomcheck serve non-atomic-remove" };
   for (const [number, [command, ...args]] of runs.entries()) {
     write(`results/${number}.json`, bloomcheck(1, command, "--json", "--html", "out", ...args));
-    await replayAll(await openReport(t), 1);
+    await replayAll(await openReport(t), 1, served);
   }
-  await replayAll(await report(t, 0, "bloomcheck-findings"), runs.length);
+  await replayAll(await report(t, 0, "bloomcheck-findings"), runs.length, served);
 
   for (const name of ["-dash.json", "a b's $HOME.json", "new\nline\u202e.json"]) {
     write(`odd/${name}`, losing("a", "b"));
   }
   bloomcheck(1, "replay", "odd", "--html", "out", ...forgetfulAdapter());
-  await replayAll(await openReport(t), 3);
+  const [, node, script] = forgetfulAdapter();
+  await replayAll(await openReport(t), 3, { ADAPTER: `"${node}" "${script}"` });
   await replayAll(await report(t, 1, write("case.json", RECORDED_FAILURE), ...DOUBLE), 1);
 
   // A result's files are looked for beside it too, and one that is gone gets no command.

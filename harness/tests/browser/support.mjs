@@ -46,6 +46,11 @@ export function openReport(t, width) {
   return visit(t, reportPage, REPORT, width);
 }
 
+/** Runs a command that writes the page, and returns its result. */
+export function run(status, command, ...args) {
+  return JSON.parse(bloomcheck(status, command, "--json", "--html", "out", ...args));
+}
+
 /** Runs `bloomcheck report`, and opens its page. */
 export function report(t, status, ...args) {
   bloomcheck(status, "report", "--out", "out", ...args);
@@ -56,10 +61,11 @@ export function texts(page, selector) {
   return page.locator(selector).allTextContents();
 }
 
-/** The page, with ways to act on it that wait for the lab's answer. */
-export async function visitLab(t, url, width) {
-  const page = await visit(t, await browser.newPage(), url, width);
-  t.after(() => page.close());
+/** The page, with ways to act on it that wait for the lab's answer. Tabs that share a `profile` share what is stored. */
+export async function visitLab(t, url, width, profile) {
+  profile ??= await browser.newContext();
+  const page = await visit(t, await profile.newPage(), url, width);
+  t.after(() => profile.close());
   const settled = async (action) => {
     await action;
     await page.waitForSelector("main[aria-busy=false]");
@@ -118,8 +124,13 @@ export async function print(page) {
   return { text: text.replace(/\s+/g, " "), inked };
 }
 
+/** A page has a word such as ADAPTER in place of an adapter's command, which its reader fills in. */
+export function filledIn(command, adapters) {
+  return command.replace(/\w*ADAPTER/g, (word) => adapters[word]);
+}
+
 /** Each command that the page offers must fail with its finding's label. */
-export async function replayAll(page, least = 1) {
+export async function replayAll(page, least = 1, adapters = {}) {
   await unfoldAll(page);
   const offered = await page.$$eval(".exhibit", (exhibits) =>
     exhibits.map((it) =>
@@ -128,6 +139,7 @@ export async function replayAll(page, least = 1) {
   );
   assert.ok(offered.length >= least);
   for (const [label, command] of offered) {
-    assert.ok(shell(1, command).includes(`\n${label}: `), `${label} from ${command}`);
+    const said = shell(1, filledIn(command, adapters));
+    assert.ok(said.includes(`\n${label}: `), `${label} from ${command}`);
   }
 }

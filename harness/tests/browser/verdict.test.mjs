@@ -237,10 +237,14 @@ test("results that a script has gathered and abridged are restored from their fi
   assert.match(await page.innerText(".body"), /Op \d+ loses the key. .* is gone/);
 });
 
-test("the recorded audits are one page", async (t) => {
-  const folder = join(REPOSITORY, "audits/results");
-  const page = await report(t, 0, folder);
-  const origins = (await texts(page, ".origin")).join("\n");
-  for (const name of readdirSync(folder)) assert.ok(origins.includes(name), name);
-  assert.ok((await page.locator(".comparison tbody tr").count()) >= readdirSync(folder).length);
+test("a page of very many cases states its limit, and has its findings first", async (t) => {
+  for (let number = 0; number < 520; number++) write(`many/${number}.json`, RECORDED_FAILURE);
+  write("many/z.json", { ...losing("a", "b"), seen: { kind: "lost-key" } });
+  const limit = "A page steps through 500 of these 521 cases, findings first.";
+  assert.ok(bloomcheck(0, "report", "many", "--out", "out").includes(limit));
+  const page = await openReport(t);
+  assert.ok((await page.innerText(".limit")).startsWith(limit));
+  const labels = await texts(page, "summary .badge");
+  assert.deepEqual([labels.length, labels[0]], [500, "lost-key"]);
+  assert.match(await page.innerText(".run"), /21 more cases, not listed/);
 });

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import {
   RECORDED_FAILURE,
   bloomcheck,
+  filledIn,
   findingOf,
   marked,
   path,
@@ -38,7 +39,8 @@ test("an adapter's finding shows its recorded divergence, and its ops can be exp
   );
   assert.deepEqual(await marked(lab.page, "differs"), [evidence.counters[0].index]);
   copyFileSync(path(file), path(basename(file)));
-  shell(1, await lab.page.innerText(".copyable code"));
+  const adapters = { ADAPTER: "bloomcheck serve non-sticky-saturation" };
+  shell(1, filledIn(await lab.page.innerText(".copyable code"), adapters));
 
   await lab.click("#explore");
   assert.match(await lab.message(), /is not here, so its fault is not either/);
@@ -117,7 +119,10 @@ test("choosing a filter says what else changed, and why", async (t) => {
   assert.equal(await lab.page.inputValue("#bits"), "4");
   assert.match(await lab.message(), /width went from 2 to 4 bits, since correct does not take 2/);
   await lab.choose("filter", "sparse");
-  assert.equal(await lab.message(), "sparse is now beside the oracle.");
+  assert.equal(
+    await lab.message(),
+    "sparse is now beside the oracle. The counter width is 2 bits again.",
+  );
   await lab.open(write("wrap.json", { ...RECORDED_FAILURE, policy: { overflow: "wrap" } }));
   await lab.choose("filter", "correct");
   assert.match(await lab.message(), /policy \(.*overflow=wrap.*\) no longer applies, since/);

@@ -20,7 +20,11 @@ const PLAIN_OPS: [Verb; 13] = {
 };
 
 /// `None` if plain calls cannot show the case, which then needs a whole test. They are to be saved in `folder`.
-pub(crate) fn bug_report(file: &CaseFile, bound: &mut Bound, folder: &Path) -> Option<Result<String, String>> {
+pub(crate) fn bug_report(
+    file: &CaseFile,
+    bound: &mut Bound,
+    folder: &Path,
+) -> Option<Result<String, String>> {
     let seen = file.seen.as_ref().filter(|_| file.is_black_box())?;
     // Such a filter may refuse other adds this time, and plain calls would then be misuse.
     let must_follow_refusals = seen.reproduced.is_some() || seen.kind == Kind::EarlyRefusal;

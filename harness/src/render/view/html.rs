@@ -22,10 +22,10 @@ pub(super) fn report(data: &impl Serialize) -> String {
         "comparison.js",
         "run.js",
         "choice.js",
-        "board.js",
+        "scoreboard.js",
         "report.js"
     );
-    page(viewer!("report.html"), viewer!("report.css", "plot.css", "board.css"), script, data)
+    page(viewer!("report.html"), viewer!("report.css", "plot.css", "scoreboard.css"), script, data)
 }
 
 pub(super) fn lab(data: &impl Serialize) -> String {

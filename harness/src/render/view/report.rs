@@ -75,7 +75,9 @@ pub(crate) enum Content<'a> {
 pub(super) fn page(content: Content, command: &str) -> String {
     let (runs, unreadable, scoreboard, problem) = match content {
         Content::Runs(runs, unreadable) => (runs, unreadable, None, None),
-        Content::Scoreboard(board, runs, unreadable) => (runs, unreadable, Some(board.to_json(runs)), None),
+        Content::Scoreboard(board, runs, unreadable) => {
+            (runs, unreadable, Some(board.to_json(runs)), None)
+        }
         Content::Nothing(reason) => (&[][..], &[][..], None, Some(plain(reason))),
     };
     let mut room = Room::for_all(runs);
