@@ -102,5 +102,9 @@ def describe(name: str, finding: Report, fault: Fault) -> str:
         f"**`{name}`**: {fault.what}. It takes {fault.takes}.\n\n"
         f"- Saved case: {case}.{large[finding['fails_when_large']]}\n"
         f'- [Reproducer](../{reproducers.source(fault)}): "{fault.shows}".\n'
-        f"- {DOCUMENTED[fault.disclosed]} ({fault.where}). {fault.note}\n"
+        f"- {disclosure(fault)}\n"
     )
+
+
+def disclosure(fault: Fault) -> str:
+    return f"{DOCUMENTED[fault.disclosed]} ({fault.where}). {fault.note}"

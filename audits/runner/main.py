@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 
+import chooser
 import details
 import jobs
 import scoreboard
@@ -73,7 +74,7 @@ def check(row: Row, arguments: argparse.Namespace) -> list[str]:
 def pages_agree(rows: list[Row], write: bool) -> bool:
     rows = [row for row in rows if row.result.exists()]
     all_well = True
-    for module in (scoreboard, details):
+    for module in (scoreboard, details, chooser):
         page = module.page(rows)
         if write:
             module.PAGE.write_text(page)

@@ -16,7 +16,7 @@ WITH_REMOVAL = FAMILIES[3:]
 NEEDS: dict[str, Callable[[Row], bool]] = {
     "Add and look up": lambda row: row.family == "Insert-only",
     "Remove keys": lambda row: row.family in WITH_REMOVAL,
-    "Grow past the first size": lambda row: row.family == "Growing",
+    "Grow past the first size": verdicts.grows,
     "Build once from a list": lambda row: row.family == "Static",
     "Share among threads": lambda row: bool(verdicts.threads(row)),
     "Save and load": lambda row: bool(verdicts.saved_files(row)),

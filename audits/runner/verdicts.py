@@ -65,6 +65,11 @@ def bits(row: Row) -> str:
     return f"{found['per_key']:.1f}{' saved' * (found['from'] == 'save')}" if found else ""
 
 
+def grows(row: Row) -> bool:
+    when_full = row.recorded()["audit"].get("profile", {}).get("when_full")
+    return row.family == "Growing" or when_full == "grows"
+
+
 def threads(row: Row) -> str:
     if "lost-key/race" in findings(row):
         return "**race**"

@@ -27,11 +27,11 @@ export function drawScoreboard(board, runs) {
   const draw = () => {
     const choice = new FormData(form);
     const suited = suitedRows(board, choice);
-    const passing = suited.filter((row) => toneOf(row.verdict, board) === "good");
+    const passing = suited.filter((row) => row.verdict === "pass");
     const shown = choice.has("only") ? passing : suited;
     const scales = FIGURES.map(({ name }) => logScale(shown.map((row) => row[name]?.value ?? 0)));
     const bodies = shown.map((row) => {
-      const body = drawLibrary(row, board, scales, () => toggle(row, body));
+      const body = drawLibrary(row, scales, () => toggle(row, body));
       showDetail(body, open.has(row.name) && drawDetail(row, runs));
       return body;
     });
@@ -50,15 +50,14 @@ export function drawScoreboard(board, runs) {
   return el("section", "card scoreboard", form, answer, list, drawMeanings(board));
 }
 
-/** @param {string} verdict @param {Board} board */
-function toneOf(verdict, { verdicts }) {
-  if (verdict === verdicts[0]?.name) return "good";
-  return verdict === verdicts.at(-1)?.name ? "bad" : "unsure";
+/** @param {string} verdict */
+function toneOf(verdict) {
+  return verdict === "pass" ? "good" : verdict === "fail" ? "bad" : "unsure";
 }
 
-/** @param {string} verdict @param {Board} board */
-function drawVerdict(verdict, board) {
-  return el("span", `badge verdict ${toneOf(verdict, board)}`, verdict);
+/** @param {string} verdict */
+function drawVerdict(verdict) {
+  return el("span", `badge verdict ${toneOf(verdict)}`, verdict);
 }
 
 /** @param {number} value @param {number} digits */
@@ -100,10 +99,9 @@ function drawHead(scales) {
 }
 
 /**
- * @param {Library} row @param {Board} board
- * @param {ReturnType<typeof logScale>[]} scales @param {() => void} toggle
+ * @param {Library} row @param {ReturnType<typeof logScale>[]} scales @param {() => void} toggle
  */
-function drawLibrary(row, board, scales, toggle) {
+function drawLibrary(row, scales, toggle) {
   const cell = (/** @type {string} */ heading, /** @type {Child[]} */ ...content) => {
     const drawn = el("td", "measure", ...content);
     drawn.dataset.heading = heading;
@@ -112,7 +110,7 @@ function drawLibrary(row, board, scales, toggle) {
   const figures = FIGURES.map(({ name, heading, digits }, column) => {
     const figure = row[name];
     if (!figure) return cell(heading, el("p", "hint", "not measured"));
-    const dot = styled(el("i", toneOf(row.verdict, board)), {
+    const dot = styled(el("i", toneOf(row.verdict)), {
       x: scales[column].share(figure.value),
     });
     const value = el("b", name, rounded(figure.value, digits));
@@ -125,7 +123,7 @@ function drawLibrary(row, board, scales, toggle) {
   const [rate, ...remarks] = row.rate?.split("; ") ?? [null, "not measured"];
   const cells = [
     el("th", "", button("opener", toggle, row.name), el("div", "hint", row.about)),
-    el("td", "", drawVerdict(row.verdict, board)),
+    el("td", "", drawVerdict(row.verdict)),
     el("td", "why", ...row.reasons.map((reason) => el("p", "", reason))),
     cell("Rate over promise", el("b", "", rate), el("p", "hint", remarks.join("; "))),
   ];
@@ -154,7 +152,7 @@ function showDetail(body, detail) {
 /** @param {Board} board */
 function drawMeanings(board) {
   const terms = board.verdicts.flatMap(({ name, meaning }) => [
-    el("dt", "", drawVerdict(name, board)),
+    el("dt", "", drawVerdict(name)),
     el("dd", "", meaning),
   ]);
   return el("div", "part", el("dl", "facts", ...terms), el("p", "hint", board.about));

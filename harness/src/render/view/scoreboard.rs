@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 pub(crate) struct Scoreboard {
     /// How to read the figures.
     about: String,
-    /// From the best. The first is the pass, and the last the failure.
+    /// From the best. The page knows `pass` and `fail` by name.
     verdicts: Vec<Term>,
     needs: Vec<Term>,
     /// The page shows one at a time, and begins with the first.
