@@ -8,7 +8,7 @@ import verdicts
 from markdown import HEADER, rate, table, times
 from rows import Fault, Report, Row
 
-PAGE = Path("docs/scoreboard-details.md")
+PAGE = Path("audits/scoreboard-details.md")
 METHOD = Path(__file__).with_name("method.md")
 DOCUMENTED = {"yes": "Documented", "partly": "Partly documented", "no": "Not documented"}
 BOUND = "Bound by name: "

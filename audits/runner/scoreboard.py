@@ -11,6 +11,7 @@ from rows import SPEEDS, Row
 from toolchains import TOOLCHAINS
 
 PAGE = Path("docs/scoreboard.md")
+DETAILS = f"../{details.PAGE}"
 FAMILIES = ["Insert-only", "Growing", "Static", "Counting Bloom", "Cuckoo", "Quotient"]
 WITH_REMOVAL = FAMILIES[3:]
 NEEDS: dict[str, Callable[[Row], bool]] = {
@@ -39,7 +40,7 @@ def page(rows: list[Row]) -> str:
     current = [row for row in filters if not row.superseded]
     libraries = {(row.language, row.library) for row in filters}
     counts = {"rows": len(filters), "libraries": len(libraries)}
-    parts = [HEADER, INTRODUCTION.format(details=details.PAGE.name, **counts), choices(current)]
+    parts = [HEADER, INTRODUCTION.format(details=DETAILS, **counts), choices(current)]
     for name in FAMILIES:
         if members := [row for row in current if row.family == name]:
             parts += [f"## {name}\n", family(members)]
@@ -53,7 +54,7 @@ def page(rows: list[Row]) -> str:
 
 
 def link(row: Row) -> str:
-    return f"[{row.name}]({details.PAGE.name}#{details.anchor(row)})"
+    return f"[{row.name}]({DETAILS}#{details.anchor(row)})"
 
 
 def choices(rows: list[Row]) -> str:
