@@ -77,7 +77,7 @@ pub(crate) enum Move {
     EveryLength,
     /// Plays each single move once, so that every op meets a state that is costly to reach.
     #[strum(disabled)]
-    EverySingleMove,
+    EverySingle,
     /// Runs each optional op on a half-full filter, which shows that each goes through.
     #[strum(disabled)]
     EveryOptionalOp,
@@ -197,7 +197,7 @@ impl Player<'_, '_> {
             Move::Threads => self.race(),
             Move::ThreadsUntilTheyOverlap => self.overlap(),
             Move::EveryLength => self.add_every_length(),
-            Move::EverySingleMove => self.play_every_single_move(),
+            Move::EverySingle => self.play_every_single_move(),
             Move::EveryOptionalOp => self.run_every_optional_op(),
             Move::Sample => self.sample_new_keys(true),
             Move::SampleRemoved => self.sample_removed_keys(),

@@ -133,7 +133,7 @@ pub(super) const SCENARIOS: [Scenario; 31] = [
         stages: [(8, 400, TINY), (22, 400, TINY), (3, 4000, MEDIUM)], ..USUAL },
     Scenario { name: "optional ops", aim: &[Fill(1, 8), AnyOptional, Sweep, Drain, AnyOptional, Sweep],
         stages: [(30, 400, TINY), (90, 400, TINY), (10, 6000, MEDIUM)], ..USUAL },
-    Scenario { name: "every op when full", aim: &[Fill(8, 8), EverySingleMove], mixing: Mixing::None, styles: Styles::Only(super::Style::Sequential),
+    Scenario { name: "every op when full", aim: &[Fill(8, 8), EverySingle], mixing: Mixing::None, styles: Styles::Only(super::Style::Sequential),
         stages: [(2, 26_000, 2048..=2100), (6, 12_000, 4..=1024), (2, 40_000, 2048..=4096)], ..USUAL },
     Scenario { name: "twins", aim: &[Visit(60), Fill(2, 4), CompareWithATwin], mixing: Mixing::None, rates: Rates::Any,
         stages: [(6, 1200, 8..=32), (30, 1200, 8..=32), NONE], ..USUAL },

@@ -4,10 +4,10 @@
 use super::{Class, Detail, End, Failure, Judge, LEAST_SAMPLE, Play, Rate, Ruling, refusal};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
-use crate::spec::{Bulk, Case, Hello, Key, Op, Outcome, Role, Setup, Size, Verb};
-use crate::subject::{Driver, Stop, Subject, Watch};
+use crate::spec::{Bulk, Case, Hello, Key, Op, Role, Setup, Size, Verb};
+use crate::subject::{Driver, Stop, Subject};
 use crate::text::thousands;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -207,14 +207,10 @@ impl<'a> Counted<'a> {
             }
             part.count = part.count.min(bulk.end() - part.first);
             let (so_far, start) = (Bulk { count: part.end() - bulk.first, ..bulk }, Instant::now());
-            let answer = self.guarded(Op::Bulk(so_far.into()), |driver| match is_timed {
-                true => driver.bulk(part).map(|(hits, took)| (hits, Some(took))),
-                false => spelt_out(driver, part).map(|hits| (hits, None)),
-            });
-            let (more, took) = answer?;
+            let (more, took) = self.guarded(Op::Bulk(so_far.into()), |driver| driver.bulk(part))?;
             let ops = if bulk.verb == Verb::Add { part.count.min(more + 1) } else { part.count };
             (hits, self.ops) = (hits + more, self.ops + ops);
-            timing += Timing { ops, nanoseconds: took };
+            timing += Timing { ops, nanoseconds: is_timed.then_some(took) };
             self.progress.inspect(|progress| _ = progress.fetch_add(ops, Relaxed));
             let scale = PART_TIME.div_duration_f64(start.elapsed()).min(2.0);
             let most = if is_timed { u64::MAX } else { MOST_SPELT_OUT };
@@ -231,21 +227,6 @@ impl std::ops::AddAssign for Timing {
         self.nanoseconds =
             more.nanoseconds.map(|more| more + self.nanoseconds.unwrap_or(0)).or(self.nanoseconds);
     }
-}
-
-/// Adds after a refusal may have run too. Their keys are never counted as held or as new.
-fn spelt_out(driver: &mut dyn Driver, bulk: Bulk) -> Result<u64, Stop> {
-    if bulk.verb == Verb::Build {
-        let said = driver.run_op(Op::new(Verb::Build, &bulk.keys().collect::<Vec<_>>()))?;
-        return Ok(if said == Outcome::Done { bulk.count } else { 0 });
-    }
-    let steps: Vec<_> = bulk.keys().map(|key| Op::new(bulk.verb, &[key]).times(1)).collect();
-    let mut hits = 0;
-    driver.run(&steps, Watch::Never, &mut |_, outcome, _| {
-        hits += u64::from(!matches!(outcome, Outcome::No | Outcome::Refused));
-        if outcome == Outcome::Refused { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?;
-    Ok(hits)
 }
 
 impl Counted<'_> {

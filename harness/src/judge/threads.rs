@@ -14,9 +14,9 @@ pub(crate) struct Overlap {
 
 impl Overlap {
     /// One proof in a thousand may come from false positives, so it takes a few. A whole search
-    /// needs a larger share than the first runs do: at a seventh, it has been seen to miss a real race.
+    /// needs a larger share than the first runs do: at a quarter, it has been seen to miss a real race.
     pub fn is_established(self) -> bool {
-        let one_in = if self.runs < 50 { 10 } else { 4 };
+        let one_in = if self.runs < 50 { 10 } else { 2 };
         self.overlapped >= 3 && self.overlapped * one_in >= self.runs
     }
 }
@@ -54,8 +54,8 @@ mod tests {
     use super::Overlap;
 
     #[test]
-    fn overlap_takes_three_proofs_and_a_tenth_of_a_few_runs_or_a_quarter_of_many() {
+    fn overlap_takes_three_proofs_and_a_tenth_of_a_few_runs_or_half_of_many() {
         let least = |runs| (0..).find(|&overlapped| Overlap { runs, overlapped }.is_established());
-        assert_eq!([3, 40, 49, 50, 100].map(least), [3, 4, 5, 13, 25].map(Some));
+        assert_eq!([3, 40, 49, 50, 100].map(least), [3, 4, 5, 25, 50].map(Some));
     }
 }

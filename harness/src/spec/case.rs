@@ -131,9 +131,9 @@ impl Case {
             room -= step.len() as isize + 2;
             room > 0
         };
-        let steps: Vec<_> = self.steps.iter().map(Step::to_string).take_while(fits).collect();
-        let more = if self.steps.len() > steps.len() { ", ..." } else { "" };
-        format!("{}: {}{more}", self.setup.size, steps.join(", "))
+        let mut steps: Vec<_> = self.steps.iter().map(Step::to_string).take_while(fits).collect();
+        steps.extend((self.steps.len() > steps.len()).then(|| "...".into()));
+        format!("{}: {}", self.setup.size, steps.join(", "))
     }
 
     /// The first key that is not an integer item, with the index of its step.

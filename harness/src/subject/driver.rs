@@ -25,6 +25,7 @@ pub(crate) trait Driver {
     fn together(&mut self, threads: &[&[Step]]) -> Result<Vec<Vec<Outcome>>, Stop>;
 
     /// For how many keys it went through or said yes, and the nanoseconds that the filter took.
+    /// Those are zero for an adapter that has no `bulk`, and so is sent each key.
     fn bulk(&mut self, bulk: Bulk) -> Result<(u64, u64), Stop>;
 
     /// The result of one op.

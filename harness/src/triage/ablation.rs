@@ -40,9 +40,13 @@ impl<'a> Ablation<'a> {
     }
 
     pub fn plainest(&mut self, failure: Failure) -> Result<Failure> {
-        let with_no_copy = (failure.class == Class::Loss(Role::Optional(Verb::Copy)))
-            .then(|| with_originals(&failure.case));
-        for case in without_least_ordinary(&failure).into_iter().chain(with_no_copy) {
+        // Taking one of these two out leaves the filter with other keys, which may hide the loss.
+        let with_the_same_keys = match failure.class {
+            Class::Loss(Role::Optional(Verb::Copy)) => Some(with_originals(&failure.case)),
+            Class::Loss(Role::Optional(Verb::Clear)) => Some(after_the_last_clear(&failure.case)),
+            _ => None,
+        };
+        for case in without_least_ordinary(&failure).into_iter().chain(with_the_same_keys) {
             if let Some(plainer) = self.loses(&case)?.filter(|loss| loss.class < failure.class) {
                 return self.plainest(plainer);
             }
@@ -134,6 +138,11 @@ pub(super) fn without(unwanted: Role, failure: &Failure) -> Case {
         }
     });
     failure.case.with_ops(ops)
+}
+
+fn after_the_last_clear(case: &Case) -> Case {
+    let parts = case.steps.rsplit(|step| step.op.verb() == Verb::Clear);
+    case.with_steps(parts.take(1).flatten().cloned())
 }
 
 /// The ops on each copy go to its original. That keeps a fault which the copy has only inherited.

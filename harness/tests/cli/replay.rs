@@ -1,6 +1,7 @@
 //! `bloomcheck replay`.
 
 use crate::sandbox::Sandbox;
+use serde_json::Value;
 
 /// On `skipped-add`, one passes, one fails and one is skipped.
 fn three_cases() -> Sandbox {
@@ -64,5 +65,31 @@ fn an_expected_that_is_not_the_oracles_is_flagged_with_its_place() {
         let case = format!(r#"{{"m": 2, "k": 1, "ops": [{ops}], "expected": {expected}}}"#);
         sandbox.write("case.json", case);
         sandbox.run("replay case.json --impl correct").exits(2).complains(complaint);
+    }
+}
+
+/// Another seed gives a built-in another hash, under which the recorded keys no longer collide.
+#[test]
+fn a_finding_and_a_corpus_that_need_colliding_keys_outlive_a_change_of_hash() {
+    let sandbox = Sandbox::new();
+    sandbox.run("audit --quick --fail-fast --out finding --impl cuckoo-dropped-twin").exits(1);
+    sandbox.run("corpus generate --cases 1000 --out corpus --impl cuckoo").exits(0);
+    for (folder, hash) in
+        ["finding", "corpus"].into_iter().flat_map(|f| (1..=12).map(move |h| (f, h)))
+    {
+        for name in sandbox.list(folder) {
+            let mut file: Value =
+                serde_json::from_str(&sandbox.read(format!("{folder}/{name}"))).unwrap();
+            let needs_collisions = file["program"].is_object();
+            file["seed"] = (1_000_003 * hash).into();
+            if needs_collisions {
+                file["program"]["seed"] = hash.into();
+                sandbox.write(&format!("{folder}-{hash}/{name}"), file.to_string());
+            }
+        }
+        sandbox
+            .run(&format!("replay {folder}-{hash} --impl cuckoo-dropped-twin"))
+            .exits(1)
+            .prints("lost-key");
     }
 }

@@ -1,18 +1,20 @@
 //! The audit as a job: a survey of sizes, the profile, the evidence for a pass, and then the search.
 
-use super::guided::{Corpus, Guided};
-use super::large_sample::LargeSample;
+mod cases;
+
+use super::guided::Corpus;
 use super::prepared::Prepared;
-use super::profile::{Design, EXPERIMENTS, Profiler};
+use super::profile::{Design, EXPERIMENTS};
 use super::scope::describe;
 use super::summary::Summary;
 use crate::engine::{CaseCounts, Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::Result;
-use crate::generate::{Drawn, Program, Sequence, Sizes};
-use crate::judge::{Judge, Ruling, Session};
-use crate::spec::{Case, Feature, Laws, OracleRules, Outcome, Size, Verb};
+use crate::generate::{Program, Sequence, Sizes};
+use crate::judge::Session;
+use crate::spec::{Case, Laws, OracleRules, Outcome, Size, Verb};
 use crate::store::{KnownFailures, Report};
 use crate::subject::Subject;
+use cases::Ran;
 use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -25,8 +27,6 @@ const FEW_LONG_CASES: usize = 2;
 /// The guided search gets this share of a budget of time.
 const SHARE_WITH_COVERAGE: f64 = 0.5;
 const SHARE_WITHOUT_COVERAGE: f64 = 0.25;
-/// A longer case would take up too much of a suite.
-const MOST_STEPS_KEPT: usize = 20_000;
 /// A suite is picked from the first so many cases that pass, so a long search needs no more memory.
 const MOST_CASES_KEPT: usize = 10_000;
 
@@ -183,116 +183,6 @@ impl<'a> Search<'a> {
         };
         (cases > 0).then_some(Wave { cases, piece, scope: Scope::Shared })
     }
-
-    fn survey(&self, session: &mut Session, piece: &mut Piece, learnt: &mut Learnt) -> Result<()> {
-        let (sizes, failures, declined) = Sizes::survey(session, self.only)?;
-        learnt.sizes = Some(sizes);
-        declined.into_iter().for_each(|(size, error)| learnt.summary.note_declined(size, error));
-        failures.into_iter().for_each(|failure| piece.fail(failure));
-        Ok(())
-    }
-
-    fn play(
-        &self,
-        number: u64,
-        drawn: &Drawn,
-        session: &mut Session,
-        learnt: &mut Learnt,
-    ) -> Result<Ruling> {
-        let (Drawn { scenario, program, shape }, prepared) =
-            (drawn, self.prepared.as_ref().expect("it has drawn"));
-        // What became of each shape is wanted even once one is known to be lost.
-        let shape = shape.clone().filter(|_| session.hello.pairing.is_some());
-        session.avoided.retain(|_| shape.is_none());
-        let ruling = prepared.referee().rule_on(program, session, &mut learnt.summary)?;
-        shape.into_iter().for_each(|shape| learnt.summary.note_fate(shape, &ruling));
-        let case = session.played().0;
-        let is_worth_keeping = !program.has_threads()
-            && !case.uses(Verb::Damage)
-            && case.steps.len() <= MOST_STEPS_KEPT;
-        if matches!(ruling, Ruling::Pass) && self.passed.is_some() && is_worth_keeping {
-            let (case, refused, is_evidence) =
-                (case.clone(), session.refused().into(), number < prepared.sequence.evidence);
-            learnt.passed.push(Passed {
-                scenario,
-                program: Some(program.clone()),
-                case,
-                outcomes: session.played().1.into(),
-                refused,
-                is_evidence,
-            });
-        }
-        Ok(ruling)
-    }
-
-    /// Runs the case with this number. `None` if it is left out.
-    fn run_case(
-        &self,
-        number: u64,
-        piece: &Piece,
-        session: &mut Session,
-        learnt: &mut Learnt,
-    ) -> Option<Ran> {
-        let prepared = self.prepared.as_ref()?;
-        let (before, mut program, mut other_ops) = (session.ops(), None, 0);
-        session.avoided = piece.to_avoid(number);
-        let (scenario, ruling) = match self.phase {
-            Phase::Survey => return None,
-            Phase::Experiment(which) => {
-                session.avoided.clear();
-                let design = learnt.design.insert(self.design.clone());
-                ("profile", Profiler::run(which, session, &prepared.sizes, self.seed, design))
-            }
-            Phase::Guided { first } => {
-                // A record of coverage stays in its process.
-                session.avoided.push(Feature::Uses(Verb::Restart));
-                let mut guided = Guided {
-                    prepared,
-                    corpus: &self.corpus,
-                    additions: &mut learnt.corpus,
-                    summary: &mut learnt.summary,
-                };
-                let played =
-                    guided.play(self.corpus.played + number - first, self.guided_seed, session);
-                (
-                    "guided",
-                    played.map(|(played, ruling)| {
-                        program = Some(played);
-                        ruling
-                    }),
-                )
-            }
-            Phase::Sequence => {
-                match prepared.sequence.draw(number, self.seed, session.hello, &prepared.sizes) {
-                    Drawn { scenario, .. } if self.summary.is_too_slow(scenario) => return None,
-                    Drawn { scenario, program, .. } if program.is_the_large_sample() => {
-                        if self.only.is_some() || self.summary.has_crawled() {
-                            return None;
-                        }
-                        let mut sample =
-                            LargeSample::new(self.subject, self.tolerance, piece.deadline);
-                        let ruling = sample.take(program.seed as u32);
-                        learnt.summary.reach.rates.extend(sample.rate.take());
-                        other_ops = sample.ops();
-                        (scenario, ruling)
-                    }
-                    drawn => {
-                        let ruling = self.play(number, &drawn, session, learnt);
-                        program = Some(drawn.program);
-                        (drawn.scenario, ruling)
-                    }
-                }
-            }
-        };
-        Some(Ran { scenario, program, ruling, ops: session.ops() - before + other_ops })
-    }
-}
-
-struct Ran {
-    scenario: &'static str,
-    program: Option<Program>,
-    ruling: Result<Ruling>,
-    ops: u64,
 }
 
 impl Job for Search<'_> {

@@ -4,7 +4,7 @@
 use crate::error::Result;
 use crate::generate::Reach;
 use crate::judge::{Failure, Judge, Ruling, Session};
-use crate::spec::{Case, Holdings, Op, Outcome};
+use crate::spec::{Case, Feature, Holdings, Op, Outcome, Verb};
 use crate::store::CaseFile;
 use foldhash::HashSet;
 
@@ -33,6 +33,12 @@ pub(super) fn failures(file: &CaseFile, session: &mut Session) -> Result<Vec<Fai
         !failure.class.is_statistical()
             && file.seen.as_ref().is_none_or(|seen| seen.kind == failure.class.kind())
     };
+    // Ops on the whole filter take most of the time, and a finding without one needs none.
+    if file.seen.is_some() && file.case.ops().all(|op| !op.verb().is_optional()) {
+        let optional =
+            Verb::ALL.iter().filter(|verb| verb.changes_the_filter() || **verb == Verb::Use);
+        session.avoided.extend(optional.copied().map(Feature::Uses));
+    }
     for number in 1..=most_plays {
         let played = program.with_fresh_keys(number).play(
             session,

@@ -85,6 +85,15 @@ impl Remote {
 
     pub(super) fn run_bulk(&mut self, bulk: Bulk) -> Result<(u64, u64), Stop> {
         let op = Op::Bulk(bulk.into());
+        if !self.pool.hello.has(Verb::Bulk) {
+            // The history gets the one op in place of the many, so that it does not grow with the filter.
+            let (steps, outcomes) = (self.history.steps.len(), self.history.outcomes.len());
+            let hits = self.spell_out(bulk)?;
+            self.history.steps.truncate(steps);
+            self.history.outcomes.truncate(outcomes);
+            self.history.push(op, Outcome::Done);
+            return Ok((hits, 0));
+        }
         let answer = if bulk.count <= 1 || bulk.verb == Verb::Build {
             self.ask(&op)?
         } else {
@@ -99,6 +108,25 @@ impl Remote {
             }
             _ => Err(self.broken("`bulk` is answered by a count of its keys and nanoseconds")),
         }
+    }
+
+    /// Adds after a refusal may have run too. Their keys are never counted as held or as new.
+    fn spell_out(&mut self, bulk: Bulk) -> Result<u64, Stop> {
+        if bulk.verb == Verb::Build {
+            let said = self.run_op(Op::new(Verb::Build, &bulk.keys().collect::<Vec<_>>()))?;
+            return Ok(if said == Outcome::Done { bulk.count } else { 0 });
+        }
+        let steps: Vec<_> = bulk.keys().map(|key| Op::new(bulk.verb, &[key]).times(1)).collect();
+        let mut hits = 0;
+        self.run(&steps, Watch::Never, &mut |_, outcome, _| {
+            hits += u64::from(!matches!(outcome, Outcome::No | Outcome::Refused));
+            if outcome == Outcome::Refused {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+        Ok(hits)
     }
 
     fn run_bulk_in_parts(&mut self, bulk: Bulk) -> Result<(), Stop> {
