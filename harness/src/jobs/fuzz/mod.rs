@@ -169,12 +169,12 @@ impl Job for Input<'_> {
         self.sizes
     }
 
-    /// An input that has failed can only be a finding or no verdict.
+    /// An input that has failed passes only if its findings are all known.
     fn conclude(&mut self, report: &mut Report, _: &KnownFailures) -> Vec<Need> {
         if may_have_its_own_hashing(self.subject, report) {
             let note = "If the filter has its own hashing, this is no fault: use `Fuzz::audit`.";
             report.notes.push(note.into());
         }
-        Vec::new()
+        vec![Need::new(!report.findings.is_empty(), "An input failed, and gave no finding.")]
     }
 }
