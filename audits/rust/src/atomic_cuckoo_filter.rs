@@ -33,6 +33,10 @@ impl Filter for Subject {
         Some(self.0.len() as u64)
     }
 
+    fn copies(&self, key: &str) -> Option<u64> {
+        Some(self.0.count(key) as u64)
+    }
+
     fn clear_keys(&mut self) -> Option<()> {
         self.0.clear();
         Some(())

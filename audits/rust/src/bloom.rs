@@ -41,8 +41,18 @@ impl Filter for Counting {
     fn has(&mut self, key: &str) -> bool {
         self.0.contains(&key)
     }
+
+    fn copies(&self, key: &str) -> Option<u64> {
+        Some(self.0.estimate_count(&key).into())
+    }
+
+    fn clear_keys(&mut self) -> Option<()> {
+        self.0.clear();
+        Some(())
+    }
 }
 
+/// The crate has a union and an intersection only for filters with random hashers.
 pub struct Plain(BloomFilter<Seeded, Seeded>);
 
 impl Filter for Plain {

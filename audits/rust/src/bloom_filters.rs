@@ -36,4 +36,9 @@ impl Filter for Subject {
     fn has(&mut self, key: &str) -> bool {
         self.0.contains(&key)
     }
+
+    fn clear_keys(&mut self) -> Option<()> {
+        self.0.reset();
+        Some(())
+    }
 }

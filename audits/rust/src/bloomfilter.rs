@@ -4,6 +4,7 @@ use bloomcheck::{Family, Filter, Params, Sizing};
 use bloomfilter::Bloom;
 use rand::{Rng, SeedableRng, rngs::StdRng};
 
+/// It can be cloned only if its type of key can, which `str` cannot.
 pub struct Subject(Bloom<str>);
 
 impl Filter for Subject {

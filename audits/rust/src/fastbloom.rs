@@ -34,9 +34,23 @@ macro_rules! subject {
                 Some(())
             }
 
-            fn merge(&mut self, other: Self) -> Option<bool> {
+            fn union(&mut self, other: &Self) -> Option<bool> {
                 self.0.union(&other.0);
                 Some(true)
+            }
+
+            fn intersect(&mut self, other: &Self) -> Option<bool> {
+                self.0.intersect(&other.0);
+                Some(true)
+            }
+
+            fn add_many(&mut self, keys: &[&str]) -> Option<bool> {
+                self.0.insert_all(keys);
+                Some(true)
+            }
+
+            fn copy(&self) -> Option<Self> {
+                Some(Self(self.0.clone()))
             }
 
             fn save_bytes(&self) -> Option<Vec<u8>> {

@@ -32,6 +32,19 @@ impl Filter for Subject {
         self.0.contains(key.as_bytes())
     }
 
+    fn copies(&self, key: &str) -> Option<u64> {
+        Some(self.0.estimate_count(key.as_bytes()) as u64)
+    }
+
+    fn clear_keys(&mut self) -> Option<()> {
+        self.0.clear();
+        Some(())
+    }
+
+    fn copy(&self) -> Option<Self> {
+        Some(Self(self.0.clone()))
+    }
+
     fn counter(&self, index: usize) -> Option<u32> {
         let index = index as u64;
         (index < self.0.config().size).then(|| self.0.counter_at(index) as u32)

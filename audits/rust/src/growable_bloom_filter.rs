@@ -30,6 +30,14 @@ impl Filter for Subject {
         self.0.contains(key)
     }
 
+    fn count(&self) -> Option<u64> {
+        Some(self.0.len() as u64)
+    }
+
+    fn copy(&self) -> Option<Self> {
+        Some(Self(self.0.clone()))
+    }
+
     fn clear_keys(&mut self) -> Option<()> {
         self.0.clear();
         Some(())

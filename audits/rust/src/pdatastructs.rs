@@ -7,6 +7,7 @@ use pdatastructs::rand::{SeedableRng, rngs::StdRng};
 /// Below this it needs fingerprints of over 64 bits, which it rejects with a panic.
 const SMALLEST_RATE: f64 = 8.0 / u64::MAX as f64;
 
+/// It can be cloned only if its type of key can, which `str` cannot.
 pub struct Subject(CuckooFilter<str, StdRng>);
 
 impl Filter for Subject {
@@ -45,7 +46,7 @@ impl Filter for Subject {
         Some(())
     }
 
-    fn merge(&mut self, other: Self) -> Option<bool> {
+    fn union(&mut self, other: &Self) -> Option<bool> {
         Some(self.0.union(&other.0).is_ok())
     }
 }

@@ -36,6 +36,14 @@ impl<const DUPLICATED: bool> Filter for Subject<DUPLICATED> {
         Some(self.0.len())
     }
 
+    fn copies(&self, key: &str) -> Option<u64> {
+        Some(self.0.count(key))
+    }
+
+    fn copy(&self) -> Option<Self> {
+        Some(Self(self.0.clone()))
+    }
+
     fn save_bytes(&self) -> Option<Vec<u8>> {
         Some(encode(&self.0))
     }
@@ -58,7 +66,7 @@ impl<const DUPLICATED: bool> Filter for Subject<DUPLICATED> {
         Some(())
     }
 
-    fn merge(&mut self, other: Self) -> Option<bool> {
+    fn union(&mut self, other: &Self) -> Option<bool> {
         Some(self.0.merge(DUPLICATED, &other.0).is_ok())
     }
 }

@@ -3,7 +3,7 @@
 use bloomcheck::{Filter, Params, Sizing};
 
 macro_rules! subject {
-    ($subject:ident, $filter:ty, $name:literal, $new:expr) => {
+    ($subject:ident, $filter:ty, $name:literal, $new:expr $(, $more:item)?) => {
         pub struct $subject($filter);
 
         impl Filter for $subject {
@@ -33,9 +33,33 @@ macro_rules! subject {
             fn count(&self) -> Option<u64> {
                 Some(self.0.len())
             }
+
+            // The library's `count` needs a filter that it may change.
+            fn copies(&self, key: &str) -> Option<u64> {
+                Some(self.0.clone().count(key))
+            }
+
+            fn clear_keys(&mut self) -> Option<()> {
+                self.0.clear();
+                Some(())
+            }
+
+            fn copy(&self) -> Option<Self> {
+                Some(Self(self.0.clone()))
+            }
+
+            $($more)?
         }
     };
 }
 
 subject!(V0_1, qfilter_0_1::Filter, "qfilter 0.1.1 with insert_duplicated", Some);
-subject!(V0_2, qfilter_0_2::Filter, "qfilter 0.2.3 with insert_duplicated", Result::ok);
+subject!(
+    V0_2,
+    qfilter_0_2::Filter,
+    "qfilter 0.2.3 with insert_duplicated",
+    Result::ok,
+    fn union(&mut self, other: &Self) -> Option<bool> {
+        Some(self.0.merge(true, &other.0).is_ok())
+    }
+);

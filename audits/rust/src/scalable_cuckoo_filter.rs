@@ -41,6 +41,10 @@ impl Filter for Subject {
         Some(self.0.len() as u64)
     }
 
+    fn copy(&self) -> Option<Self> {
+        Some(Self(self.0.clone()))
+    }
+
     fn save_bytes(&self) -> Option<Vec<u8>> {
         Some(encode(&self.0))
     }
@@ -60,6 +64,7 @@ impl Filter for Subject {
 }
 
 /// A seeded generator with a `Default`, which is what a filter that is read back gets.
+#[derive(Clone)]
 struct Evictions(StdRng);
 
 impl Default for Evictions {

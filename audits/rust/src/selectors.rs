@@ -46,6 +46,15 @@ impl Filter for Subject {
         self.filter.might_contain_hash(self.hash(key))
     }
 
+    fn clear_keys(&mut self) -> Option<()> {
+        self.filter.clear();
+        Some(())
+    }
+
+    fn copy(&self) -> Option<Self> {
+        Some(Subject { filter: self.filter.clone(), hasher: self.hasher })
+    }
+
     fn probes(&self, key: &str) -> Option<Vec<usize>> {
         let hash = self.hash(key);
         Some(vec![BloomStorageU8::first_slot_index(hash), BloomStorageU8::second_slot_index(hash)])

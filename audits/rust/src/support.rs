@@ -4,6 +4,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::hash::{BuildHasher, DefaultHasher, Hash};
 
 /// The standard library's hasher, with a seed that can be chosen.
+#[derive(Clone, Copy)]
 pub struct Seeded(pub u64, pub u64);
 
 impl BuildHasher for Seeded {

@@ -32,6 +32,10 @@ macro_rules! subject {
                 self.0.as_ref().is_some_and(|filter| filter.contains(key))
             }
 
+            fn copy(&self) -> Option<Self> {
+                Some(Self(self.0.clone()))
+            }
+
             fn memory_bytes(&self) -> Option<u64> {
                 Some(self.0.as_ref().map_or(0, |filter| size_of_val(&*filter.fingerprints) as u64))
             }

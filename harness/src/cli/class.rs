@@ -47,13 +47,12 @@ impl ClassArgs {
         Ok(Some(bound))
     }
 
-    /// The same for an adapter, whose standard error is its log.
-    pub fn bind_in_silence(&self) -> Result<Option<Bound<'_>>> {
+    /// Acts as the adapter of the class, if one is named. It shows nothing, since an adapter's
+    /// standard error is its log.
+    pub fn serve(&self) -> Result<()> {
+        let Some((language, target)) = self.named() else { return Ok(()) };
         let (flags, limits, deadline) = (&self.bind, Limits::DEFAULT, Deadline::after(None));
-        let bind = |(language, target)| {
-            ByName { language, target, flags, limits, deadline, progress: |_| () }.bind()
-        };
-        self.named().map(bind).transpose()
+        ByName { language, target, flags, limits, deadline, progress: |_| () }.serve()
     }
 
     /// Puts the binding, if a class is named, in the marked part of a template's adapter.

@@ -3,6 +3,7 @@
 use super::signals::stop_in_order_on_a_signal;
 use crate::error::{Error, Result};
 use crate::subject::{Adapter, Limits, Subject};
+use tempfile::NamedTempFile;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "A pair of adapters")]
@@ -33,7 +34,10 @@ impl PairArgs {
             return Err(Error::Usage("name two adapters: `--from COMMAND --to COMMAND`".into()));
         };
         let adapter = |flag: &str, command: &str| match shlex::split(command) {
-            Some(words) => Ok(Adapter { limits, ..Adapter::new(words) }),
+            Some(words) => {
+                let binding = NamedTempFile::new().ok().map(|file| file.into_temp_path().into());
+                Ok(Adapter { limits, binding, ..Adapter::new(words) })
+            }
             None => Err(Error::Usage(format!("{flag} has a quote that is not closed"))),
         };
         let (saver, loader) = (adapter("--from", from)?, adapter("--to", to)?);

@@ -27,8 +27,8 @@ impl Serve {
         if let Some(name) = self.name {
             (builtins::named(&name)?.serve)()
                 .map_err(|cause| Error::file("the protocol", cause))?;
-        } else if let Some(class) = self.class.bind_in_silence()? {
-            class.serve()?;
+        } else {
+            self.class.serve()?;
         }
         Ok(Exit::Clean)
     }

@@ -72,10 +72,9 @@ impl Builtin {
         }
         let program = std::env::current_exe().map_err(|cause| Error::file("bloomcheck", cause))?;
         let adapter = Adapter {
-            command: vec![program.into(), "serve".into(), self.entry.name.into()],
             is_own_command: true,
             limits,
-            relay: None,
+            ..Adapter::new([program.into_os_string(), "serve".into(), self.entry.name.into()])
         };
         let mut subject = self.label(adapter.start()?);
         subject.args.extend(limits.flags());

@@ -21,10 +21,13 @@ use std::ffi::{OsStr, OsString};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use tempfile::TempPath;
 
 /// An error answer with these words is no crash. The adapter cannot tell what its library meant,
 /// and the rest of the message says why.
 pub(super) const NO_VERDICT: &str = "bloomcheck has no verdict: ";
+/// The variable that names the file in which `serve` keeps a binding for its later processes.
+pub(super) const BINDING: &str = "BLOOMCHECK_BINDING";
 /// What results call an adapter that gives no name. Its command may hold a secret.
 const UNNAMED: &str = "unnamed adapter";
 /// However short the limit on an op, an adapter may be idle for this long while it starts.
@@ -44,6 +47,8 @@ pub(crate) struct Adapter {
     /// It only passes ops on to a server, which this variable of its environment names. It keeps
     /// the limits itself, and its end is an error and no finding.
     pub(crate) relay: Option<(&'static str, String)>,
+    /// A file that all of its processes are told of, in case it is a `serve` that binds a class.
+    pub(crate) binding: Option<Arc<TempPath>>,
 }
 
 /// What one op may use before it counts as a hang or as runaway memory.
@@ -72,7 +77,8 @@ impl Adapter {
     /// The program and its arguments. It is started without a shell.
     pub fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Adapter {
         let command = command.into_iter().map(Into::into).collect();
-        Adapter { command, is_own_command: false, limits: Limits::DEFAULT, relay: None }
+        let limits = Limits::DEFAULT;
+        Adapter { command, is_own_command: false, limits, relay: None, binding: None }
     }
 
     /// Starts it and asks what it is. Its processes end when the subject is dropped.
@@ -100,6 +106,7 @@ impl Adapter {
     fn to_command(&self) -> Command {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).envs(self.relay.clone());
+        command.envs(self.binding.iter().map(|path| (BINDING, path.as_os_str())));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         report::leave_symbols_to_us(&mut command);
         command

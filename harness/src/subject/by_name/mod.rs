@@ -62,7 +62,7 @@ pub(crate) struct Bound<'a> {
 
 impl<'a> ByName<'a> {
     pub fn bind(self) -> Result<Bound<'a>> {
-        let Interpreter { flag, form, files, .. } = self.language.interpreter();
+        let Interpreter { flag, form, .. } = self.language.interpreter();
         let (language, class) = (self.language, self.class());
         if self.module().is_empty() || !class.split('.').all(call::is_name) {
             let target = self.target;
@@ -73,12 +73,7 @@ impl<'a> ByName<'a> {
             return Err(Error::Usage("JavaScript's threads cannot share a filter".into()));
         }
         language.check_version()?;
-        let scratch = tempfile::Builder::new().prefix("bloomcheck-").tempdir();
-        let scratch = scratch.map_err(|cause| Error::file(std::env::temp_dir(), cause))?;
-        for (name, text) in files {
-            let path = scratch.path().join(name);
-            std::fs::write(&path, text).map_err(|cause| Error::file(path, cause))?;
-        }
+        let scratch = self.scratch()?;
         let (host, description) = Host::start(self, self.adapter(&scratch, json!({})))?;
         let Description { library, makers, has_code_for_pickle, origin, note } = description;
         let interface = Interface { language, given: &given, makers, members: Vec::new() };
@@ -87,6 +82,17 @@ impl<'a> ByName<'a> {
         let binding = resolver.binding()?;
         let title = format!("{library} {class}");
         Ok(Bound { named: self, scratch, title, origin, binding, notes: resolver.notes })
+    }
+
+    /// A new folder with the generic adapter in it.
+    fn scratch(&self) -> Result<TempDir> {
+        let scratch = tempfile::Builder::new().prefix("bloomcheck-").tempdir();
+        let scratch = scratch.map_err(|cause| Error::file(std::env::temp_dir(), cause))?;
+        for (name, text) in self.language.interpreter().files {
+            let path = scratch.path().join(name);
+            std::fs::write(&path, text).map_err(|cause| Error::file(path, cause))?;
+        }
+        Ok(scratch)
     }
 
     fn module(&self) -> &'a str {
@@ -133,22 +139,21 @@ impl Bound<'_> {
         Ok((!ran.status.success()).then(|| String::from_utf8_lossy(&ran.stderr).into()))
     }
 
-    /// The adapter that speaks the protocol for this binding.
-    fn adapter(&self) -> Adapter {
+    /// What has the generic adapter speak the protocol for this binding.
+    fn job(&self) -> Value {
         let binding = &self.binding;
         let (calls, keys, rules) =
             (&binding.calls, binding.keys.to_string(), rules::rules(binding));
-        let job = json!({
+        json!({
             "binding": { "calls": calls, "keys": keys, "rules": rules },
             "hello": binding.hello(&self.title),
             "parallel": binding.is_on(Switch::Parallel),
             "one_at_a_time": binding.is_off(Switch::Use),
-        });
-        self.named.adapter(&self.scratch, job)
+        })
     }
 
     pub fn start(self) -> Result<Subject> {
-        let mut subject = self.adapter().start()?;
+        let mut subject = self.named.adapter(&self.scratch, self.job()).start()?;
         let ByName { language, target, flags, limits, .. } = self.named;
         let flags = flags.iter().flat_map(|flag| ["--bind".into(), flag.clone()]);
         let named = [language.interpreter().flag.into(), target.into()];
