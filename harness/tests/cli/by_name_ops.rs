@@ -122,7 +122,7 @@ fn two_classes_are_compared_in_both_directions_and_leave_no_files() {
     sandbox.write("temporary/mine", "");
     let serve = |class| format!("'{BINARY} serve --python ops:{class}'");
     let (from, to) = (serve("LoadsOneCopy"), serve("SavesJson"));
-    let flags = "--both --cases 60 --capacity 20 --fail-fast --jobs 1 --json --html page";
+    let flags = "--both --quick --capacity 20 --fail-fast --jobs 1 --json --html page";
     let mut command = sandbox.command(&format!("diff {flags} --from {from} --to {to}"));
     let ran = Ran::from(command.env("TMPDIR", sandbox.path("temporary")).output().unwrap());
     let ran = ran.exits(1);
