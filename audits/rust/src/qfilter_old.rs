@@ -3,7 +3,7 @@
 use bloomcheck::{Filter, Params, Sizing};
 
 macro_rules! subject {
-    ($subject:ident, $filter:ty, $name:literal, $new:expr $(, $more:item)?) => {
+    ($subject:ident, $filter:ty, $name:literal, $new:expr $(, $more:item)*) => {
         pub struct $subject($filter);
 
         impl Filter for $subject {
@@ -34,11 +34,6 @@ macro_rules! subject {
                 Some(self.0.len())
             }
 
-            // The library's `count` needs a filter that it may change.
-            fn copies(&self, key: &str) -> Option<u64> {
-                Some(self.0.clone().count(key))
-            }
-
             fn clear_keys(&mut self) -> Option<()> {
                 self.0.clear();
                 Some(())
@@ -48,7 +43,7 @@ macro_rules! subject {
                 Some(Self(self.0.clone()))
             }
 
-            $($more)?
+            $($more)*
         }
     };
 }
@@ -59,6 +54,10 @@ subject!(
     qfilter_0_2::Filter,
     "qfilter 0.2.3 with insert_duplicated",
     Result::ok,
+    fn copies(&self, key: &str) -> Option<u64> {
+        // Its `count` needs a filter that it may change.
+        Some(self.0.clone().count(key))
+    },
     fn union(&mut self, other: &Self) -> Option<bool> {
         Some(self.0.merge(true, &other.0).is_ok())
     }

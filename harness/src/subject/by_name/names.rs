@@ -108,7 +108,9 @@ impl Op {
             },
             Op::Count => Row {
                 arguments: &[Variable::Key],
-                ..reading("count getcount frequency copies estimate check get __getitem__")
+                ..reading(
+                    "count getcount frequency copies estimate estimatecount check get __getitem__",
+                )
             },
             Op::Bytes => reading(
                 "sizeinbytes nbytes numbytes bytecount bytelength bytesize memoryusage memorybytes",
