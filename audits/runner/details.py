@@ -63,7 +63,8 @@ def step(row: Row, name: str, report: Report) -> str:
         growth = f" Grown from {sizes}: {interval(last)}, for {rate(last['promised'])} asked."
     binding = [note for note in report["notes"] if note.startswith(BOUND) and name == "audit"]
     bound = "".join(f" {BOUND}`{note.removeprefix(BOUND).rstrip('.')}`." for note in binding)
-    return f"`{command}`: {report['ops_checked']:,} ops.{profile}{growth}{bound}"
+    work = f"{report['ops_checked']:,} ops of search {report['search']}"
+    return f"`{command}`: {work}.{profile}{growth}{bound}"
 
 
 def is_grown(sample: Report) -> bool:

@@ -1,13 +1,12 @@
 """What can be done to a row. Each job returns its problems."""
 
 import json
-import shutil
 import tempfile
 from pathlib import Path
 
 import commands
 import reproducers
-from rows import SPEEDS, Report, Row
+from rows import SEARCH, SPEEDS, Report, Row
 
 SPEED_ROUNDS = 3
 
@@ -52,16 +51,24 @@ def reproduce(row: Row, certain_only: bool) -> list[str]:
     return [problem for name in names for problem in reproducers.problems(row.faults[name])]
 
 
-def record(row: Row) -> list[str]:
+def record(row: Row, keep_measures: bool) -> list[str]:
     """Replaces the row's records. If it is cut short, the row has none."""
+    before = row.recorded() if keep_measures and row.result.exists() else {}
+    kept = {name: report for name, report in before.items() if report["command"] == "measure"}
+    files = {Path(finding["file"]) for report in kept.values() for finding in report["findings"]}
     row.result.unlink(missing_ok=True)
-    shutil.rmtree(row.findings, ignore_errors=True)
-    reports = {name: commands.search(row, name, row.findings) for name in commands.plan(row)}
-    for report in reports.values():
-        abridge(row, report)
+    for path in set(row.findings.glob("*")) - files:
+        path.unlink()
+    reports = {name: kept.get(name) or new_record(row, name) for name in commands.plan(row)}
     row.result.parent.mkdir(exist_ok=True)
     row.result.write_text(compact(reports))
     return replay(row)
+
+
+def new_record(row: Row, step: str) -> Report:
+    report = commands.search(row, step, row.findings)
+    abridge(row, report)
+    return {"search": SEARCH} | report
 
 
 def abridge(row: Row, report: Report) -> None:

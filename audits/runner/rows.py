@@ -11,6 +11,8 @@ SPEEDS = AUDITS / "speeds.json"
 Report = dict[str, Any]
 Reports = dict[str, Report]
 
+# Each record says which search made it, and `method.md` says what each number stands for.
+SEARCH = 2
 # The one kind of finding that needs the caller to remove a key that was never added.
 MISUSE = "absent-remove"
 
