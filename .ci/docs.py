@@ -79,7 +79,7 @@ def main() -> int:
         page, kept = (Path(argument).resolve() for argument in sys.argv[1:])
         return 1 if count_problems(page, kept) else 0
     problems = 0
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+    for page in [ROOT / "README.md", *sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("audits/*.md")])]:
         with tempfile.TemporaryDirectory() as folder:
             problems += count_problems(page, Path(folder))
     print(f"docs: {problems} problems")

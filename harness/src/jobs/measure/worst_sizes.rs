@@ -24,7 +24,7 @@ const WEIGHED_CAPACITY: usize = 100_000;
 /// A table that has wrapped is given this many times the keys that it can have room for, within these numbers.
 const OVERLOAD: f64 = 4.0;
 const LEAST_KEYS: u64 = 1000;
-const MOST_KEYS: u64 = 10_000_000;
+const MOST_KEYS: u64 = 1_000_000;
 
 pub(super) fn worst_sizes(
     subject: &Subject,
