@@ -145,7 +145,8 @@ def copy_crate(library: Library, published: Path) -> None:
     shutil.copytree(published, library.folder, ignore=shutil.ignore_patterns("benches"))
     manifest, root = library.folder / "Cargo.toml", library.folder / "src/lib.rs"
     manifest.write_text(BENCHMARKS.sub("", manifest.read_text()) + "\n[workspace]\n")
-    root.write_text(root.read_text().replace("#![deny(", "#![allow(") + "\nmod mutant;\n")
+    text = root.read_text().replace("#![deny(", "#![allow(")
+    root.write_text(f"#![allow(warnings)]\n{text}\nmod mutant;\n")
     library.read()
     shutil.copy(HERE / "switch.rs", library.folder / "src/mutant.rs")
 

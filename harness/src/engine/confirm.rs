@@ -15,6 +15,8 @@ use std::path::Path;
 const REPLAYED_OPS: u64 = 100_000;
 const LEAST_REPLAYS: u64 = 3;
 const MOST_REPLAYS: u64 = 20;
+/// A fault that has come in each of this many is not replayed further, since a new process takes long to start.
+const STEADY_REPLAYS: u32 = 8;
 /// A fault that has not shown yet gets this many times as many replays before it is given up.
 const EXTRA_REPLAYS: u32 = 3;
 
@@ -61,6 +63,11 @@ impl Replayed {
             let says_more = !case.is_black_box() || class.is_halt();
             if let Some(again) = again.filter(|again| says_more && again.case == case) {
                 fault.failure = again;
+            }
+            if (count.times, count.of) == (STEADY_REPLAYS, STEADY_REPLAYS)
+                && !case.uses(Verb::Parallel)
+            {
+                break;
             }
         }
         Ok(Replayed { fault, count, program: None })

@@ -104,7 +104,7 @@ mod tests {
     #[test]
     fn a_fault_of_some_seeds_counts_only_if_it_takes_the_mean_over_the_line() {
         assert!(confirmed(1000, 1.0, |number| number % 4 == 0).0);
-        assert!(confirmed(1000, 0.2, |number| number % 4 == 0).0);
+        assert!(confirmed(1000, 0.3, |number| number % 4 == 0).0);
         assert_eq!(confirmed(1000, 0.05, |number| number % 4 == 0), (false, FILTERS_TO_GET_AHEAD));
     }
 

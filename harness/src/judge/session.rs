@@ -1,9 +1,10 @@
 //! The judge of a filter with its own hashing. It runs only what is fair, and tells each law what came of it.
 
 mod current;
+mod whole_case;
 
 use super::laws::{Counters, Origin, twin};
-use super::{Class, Detail, Failure, Judge, Rate, Ruling, refusal, threads};
+use super::{Class, Rate, Ruling, refusal, threads};
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::spec::*;
@@ -385,47 +386,6 @@ impl<'a> Session<'a> {
     /// How many ops were not run because they would have broken the rules.
     pub fn left_out(&self) -> u64 {
         self.now.left_out
-    }
-}
-
-impl Judge for Session<'_> {
-    /// After the case's own ops, every key that is still held is looked up.
-    fn judge(&mut self, case: &Case) -> Result<Ruling> {
-        let mut length = u64::MAX;
-        let ended = self
-            .open_with(case.setup, Counters::thorough(&case.setup, self.hello))
-            .and_then(|()| {
-                case.steps.iter().try_for_each(|step| self.push(step.clone()))?;
-                self.judge_promises()?;
-                self.compare_with_a_twin()?;
-                length = self.now.outcomes.len() as u64;
-                self.sweep_every_filter()
-            });
-        let mut ruling = self.finish(ended)?;
-        // Those last lookups are no part of the case, but for the one that failed.
-        if let Ruling::Fail(failures) = &mut ruling {
-            for Failure { case, detail, .. } in
-                failures.iter_mut().filter(|f| f.case.length() > length)
-            {
-                let (own, last) = (case.prefix(length), case.last_op().expect("it has ops"));
-                let change_of_filter =
-                    case.ops().skip(length as usize).filter(|op| op.verb() == Verb::Use).last();
-                let added = change_of_filter.filter(|op| *op != last).into_iter().chain([last]);
-                *case = added.cloned().fold(own, Case::then);
-                if let Detail::Divergence(evidence) = detail {
-                    evidence.op = case.length();
-                }
-            }
-        }
-        Ok(ruling)
-    }
-
-    fn ops(&self) -> u64 {
-        self.ops
-    }
-
-    fn driver(&mut self) -> &mut dyn Driver {
-        &mut *self.driver
     }
 }
 

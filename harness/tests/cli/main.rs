@@ -3,6 +3,7 @@
 mod adapters;
 mod audit;
 mod by_name;
+mod by_name_lookup;
 mod by_name_ops;
 mod check;
 mod corpus;

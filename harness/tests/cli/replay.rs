@@ -74,22 +74,21 @@ fn a_finding_and_a_corpus_that_need_colliding_keys_outlive_a_change_of_hash() {
     let sandbox = Sandbox::new();
     sandbox.run("audit --quick --fail-fast --out finding --impl cuckoo-dropped-twin").exits(1);
     sandbox.run("corpus generate --cases 1000 --out corpus --impl cuckoo").exits(0);
-    for (folder, hash) in
-        ["finding", "corpus"].into_iter().flat_map(|f| (1..=12).map(move |h| (f, h)))
-    {
-        for name in sandbox.list(folder) {
-            let mut file: Value =
-                serde_json::from_str(&sandbox.read(format!("{folder}/{name}"))).unwrap();
-            let needs_collisions = file["program"].is_object();
-            file["seed"] = (1_000_003 * hash).into();
-            if needs_collisions {
-                file["program"]["seed"] = hash.into();
-                sandbox.write(&format!("{folder}-{hash}/{name}"), file.to_string());
+    for folder in ["finding", "corpus"] {
+        let read = |name: String| serde_json::from_str(&sandbox.read(format!("{folder}/{name}")));
+        let files = sandbox.list(folder).into_iter().map(|name| read(name).unwrap());
+        let files: Vec<Value> = files.filter(|file: &Value| file["program"].is_object()).collect();
+        for hash in 1..=12 {
+            for (number, mut file) in files.iter().cloned().enumerate() {
+                (file["seed"], file["program"]["seed"]) = ((1_000_003 * hash).into(), hash.into());
+                // The faulty filter has no optional op.
+                let is_plain =
+                    |op: &Value| ["add", "remove", "has"].map(Value::from).contains(&op[0]);
+                file["ops"].as_array_mut().unwrap().retain(is_plain);
+                sandbox.write(&format!("changed/{folder}/{number}.json"), file.to_string());
             }
+            let replay = format!("replay changed/{folder} --impl cuckoo-dropped-twin");
+            sandbox.run(&replay).exits(1).prints("lost-key/collision");
         }
-        sandbox
-            .run(&format!("replay {folder}-{hash} --impl cuckoo-dropped-twin"))
-            .exits(1)
-            .prints("lost-key");
     }
 }

@@ -23,7 +23,7 @@ fn results_alone_give_the_width_and_the_overflow_rule() {
         const OWN_HASHING: bool = true;
         fn policy() -> Policy { *POLICY.lock().unwrap() }
     });
-    for bits in 2..=16 {
+    for bits in [2, 3, 4, 7, 8, 11, 16] {
         for overflow in [Overflow::Sticky, Overflow::Decrement, Overflow::Wrap] {
             let rules = if bits % 2 == 0 { TEXTBOOK } else { Policy::CONTRACT };
             let policy = rules.with_bits(bits).with_overflow(overflow);

@@ -149,13 +149,14 @@ impl Player<'_, '_> {
         let longer = doublings.flat_map(|low| {
             (1..=LENGTHS_IN_A_DOUBLING).map(move |step| low + low * step / LENGTHS_IN_A_DOUBLING)
         });
+        let removes_them = self.rng.bool() || self.rng.bool();
         let beside = self.one_of(&[-1, 0, 1]);
         let lengths =
             (0..=EVERY_LENGTH_TO).chain(longer.map(|length| length.saturating_add_signed(beside)));
         let keys: Vec<_> = lengths.map(|length| self.keys.of_length(length)).collect();
         self.add(&keys, 1)?;
         self.each(Op::Has, &keys, 1)?;
-        if self.rng.u8(..4) > 0 { self.remove(&keys, 1) } else { Ok(()) }
+        if removes_them { self.remove(&keys, 1) } else { Ok(()) }
     }
 
     pub(super) fn play_every_single_move(&mut self) -> Play {

@@ -277,7 +277,10 @@ impl Job for Search<'_> {
     fn conclude(&mut self, report: &mut Report, _: &KnownFailures) -> Vec<Need> {
         let (hello, summary) = (&self.subject.hello, std::mem::take(&mut self.summary));
         let Some(Prepared { sizes, sequence, laws }) = &self.prepared else {
-            return vec![Need::new(false, "The run ended before a filter was tested.")];
+            return vec![Need::new(
+                false,
+                "Time ran out, or the run was stopped, before a filter was tested.",
+            )];
         };
         let mut needs = summary.needs(hello, sizes.round(), sequence, report);
         let was_compared = summary.reach.matched_the_oracle;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::judge::{Failure, Judge};
 use bloomcheck_oracle::{Filter, Params, Sizing};
 
 /// It refuses "full", forgets "lost", panics at "boom", declines a capacity of 1, and refuses its own bytes.
