@@ -59,12 +59,14 @@ def describe_class(Class: Any, module: str) -> dict[str, object]:
         kinds = (staticmethod, classmethod, type(vars(dict)["fromkeys"]), type(len))
         return isinstance(inspect.getattr_static(Class, name, None), kinds)
 
-    hooks = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
-    own = [base for base in getattr(Class, "__mro__", ()) if base.__module__ != "builtins"]
+    names = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
+    own = [vars(base) for base in getattr(Class, "__mro__", ()) if base.__module__ != "builtins"]
+    hooks = [getattr(base[name], "__name__", "") for base in own for name in names if name in base]
     return {
         "library": library(module),
         "makers": [described("", Class), *members(Class, is_static)],
-        "has_code_for_pickle": any(hook in vars(base) for base in own for hook in hooks),
+        # Cython gives such hooks to every class, even if all that they do is raise.
+        "has_code_for_pickle": any(not hook.endswith("_cython__") for hook in hooks),
     }
 
 

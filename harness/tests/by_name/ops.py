@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 from collections import Counter
+from pathlib import Path
 
 from classes import Plain, RaisesItsOwn, Table
 
@@ -61,6 +62,20 @@ class ForgetsItsLength(Operators):
         made = super().__add__(other)
         made._table.load = self._table.load
         return made
+
+
+class DeclinesItsLength(Operators):
+    is_a_union = False
+
+    def __add__(self, other):
+        made = super().__add__(other)
+        made.is_a_union = True
+        return made
+
+    def __len__(self):
+        if self.is_a_union:
+            raise ValueError("the length of a union is not known")
+        return super().__len__()
 
 
 class RaisesInAList(RaisesItsOwn):
@@ -157,6 +172,28 @@ class LoadsOneCopy(SavesJson):
         loaded = super().loads(text)
         loaded._table.prints = Counter(set(+loaded._table.prints))
         return loaded
+
+
+class LivesInAFile(Plain):
+    def __init__(self, capacity, error_rate, filename=None):
+        super().__init__(capacity, error_rate)
+        self._filename = filename
+
+    def __reduce_cython__(self):
+        raise TypeError("no default __reduce__")
+
+    __reduce__ = __reduce_cython__
+
+    def copy(self, filename):
+        if not self._filename:
+            raise NotImplementedError("a filter in memory has no file to copy")
+        Path(filename).write_text(SavesJson.dumps(self))
+
+    @classmethod
+    def open(cls, filename):
+        opened = cls(1, 0.5, filename)
+        opened._table = SavesJson.loads(Path(filename).read_text())._table
+        return opened
 
 
 class HidesAPickle(Plain):

@@ -44,6 +44,19 @@ fn a_method_that_only_has_the_name_of_an_op_is_left_out() {
 }
 
 #[test]
+fn a_length_that_the_library_declines_after_a_union_is_left_out() {
+    let ops = hello("--python ops:DeclinesItsLength")["ops"].to_string();
+    assert!(ops.contains("union") && !ops.contains("len"), "{ops}");
+}
+
+#[test]
+fn a_filter_that_lives_in_a_file_is_saved_by_a_copy_of_that() {
+    let parts = "new=LivesInAFile(capacity, rate, filename=path); save=filter.copy(path); \
+                 load=LivesInAFile.open(path)";
+    all_bind("--python ops", &[("LivesInAFile", parts)]);
+}
+
+#[test]
 fn a_case_shows_a_fault_in_an_optional_op_or_with_one_type_of_key() {
     let two = r#""ops":[["add","a"],["use",1],["new",1]"#;
     for (class, case) in [

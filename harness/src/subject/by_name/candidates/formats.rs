@@ -4,7 +4,7 @@ use super::makers::roles_for;
 use super::{Candidate, Grounds, Interface, Places};
 use crate::subject::by_name::Language;
 use crate::subject::by_name::binding::{Binding, Choice};
-use crate::subject::by_name::call::{Call, Owner, Term, Variable};
+use crate::subject::by_name::call::{Arg, Call, Owner, Term, Variable};
 use crate::subject::by_name::host::{Member, Param};
 use crate::subject::by_name::names::{self, Op, mentions};
 
@@ -186,6 +186,31 @@ impl Interface<'_> {
             all.extend(calls.iter().map(|call| candidate(call, Grounds::Weak)));
         }
         all
+    }
+
+    /// A Python filter that lives in a file may have no saver, but a `copy` to a path and a static
+    /// `open`. It can use them only if it is made with a path.
+    pub fn way_through_its_file(&self, binding: &Binding) -> Option<Candidate> {
+        let on_a_path = |on, members: &[Member], name| {
+            let member = members.iter().find(|member| member.is_callable && member.name == name)?;
+            let takes_a_path = |params: &Vec<Param>| params.first().is_some_and(Param::is_a_file);
+            let call = Call::new(on, name, &[Variable::Path]);
+            member.params.as_ref().is_none_or(takes_a_path).then_some(call)
+        };
+        let saver = on_a_path(Owner::Filter, &self.members, "copy")?;
+        let loader = on_a_path(Owner::Class, &self.makers, "open")?;
+        let mut new = binding.calls.get(&Op::New)?.clone();
+        if !new.uses(Variable::Path) && !self.given.names(Op::New) {
+            let keyword = match &self.makers.iter().find(|maker| maker.name == new.name)?.params {
+                Some(params) => Some(params.iter().find(|param| param.is_a_file())?.name.clone()),
+                None => None,
+            };
+            new.args.push(Arg { keyword, term: Term::Variable(Variable::Path) });
+        }
+        let is_settled = [Op::Save, Op::Load].iter().any(|op| self.given.calls.contains_key(op));
+        let binding = binding.with(Op::New, &new).with(Op::Save, &saver).with(Op::Load, &loader);
+        (self.language == Language::Python && !is_settled)
+            .then_some(Candidate { binding, grounds: Grounds::Weak })
     }
 
     /// Pickle, or `JSON.stringify` with each of the library's loaders.

@@ -107,7 +107,8 @@ impl Resolver<'_> {
         Ok(binding)
     }
 
-    /// The library's own formats come before the language's.
+    /// The library's own formats come before the language's. A file for each filter comes last,
+    /// since it is slow.
     fn choose_a_format(&mut self, binding: &Binding) -> Result<Option<Binding>> {
         let (ops, mut candidates) = ([Op::Save, Op::Load], Vec::new());
         for saver in self.interface.savers() {
@@ -117,12 +118,18 @@ impl Resolver<'_> {
                 candidates.extend(self.interface.ways_to_load(&saving, form));
             }
         }
-        match self.choose(&ops, candidates)? {
-            None => {
-                let ways = self.interface.ways_of_the_language(binding, self.has_code_for_pickle);
-                self.choose(&ops, ways)
+        let of_the_language =
+            self.interface.ways_of_the_language(binding, self.has_code_for_pickle);
+        for ways in [candidates, of_the_language] {
+            if let Some(chosen) = self.choose(&ops, ways)? {
+                return Ok(Some(chosen));
             }
-            own => Ok(own),
+        }
+        match self.interface.way_through_its_file(binding) {
+            Some(way) if trial::run(&mut self.host, Op::Has, &way.binding)? == Outcome::Fits => {
+                self.choose(&ops, vec![way])
+            }
+            _ => Ok(None),
         }
     }
 

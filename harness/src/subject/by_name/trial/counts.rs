@@ -34,7 +34,10 @@ pub(super) fn counts_its_keys(host: &mut Host, binding: &Binding) -> Result<Outc
             host.run(binding, [New(size_for(binding)), Fill(FEW)])?;
             steps.into_iter().try_for_each(|step| host.run(binding, [step]).map(drop))?;
             let [read] = host.run(binding, [len()])?;
-            if said(&read).is_none_or(|said| said.abs_diff(held) > SLACK) {
+            // A library may say outright that it no longer knows its length.
+            if let Outcome::Absent(why) = declined(&read) {
+                return Ok(Outcome::Absent(why));
+            } else if said(&read).is_none_or(|said| said.abs_diff(held) > SLACK) {
                 let said = said(&read).map_or("no number".into(), |said| said.to_string());
                 return Ok(Outcome::Faulty(format!("after `{op}` it gave {said} for {held} keys")));
             }
