@@ -93,6 +93,8 @@ def reasons(row: Row) -> list[str]:
         said = [f"Nothing was found in {sum(report['ops_checked'] for report in reports):,} ops"]
     if MISUSE in verdicts.findings(row):
         said.append("It loses keys if an absent key is removed, which is the caller's mistake")
+    if harm := verdicts.harm_of_damage(row):
+        said.append(harm.capitalize())
     return said
 
 

@@ -15,6 +15,8 @@ Reports = dict[str, Report]
 SEARCH = 2
 # The one kind of finding that needs the caller to remove a key that was never added.
 MISUSE = "absent-remove"
+# How the label ends for a finding that needs a file to be cut short or altered.
+DAMAGE = "/damaged-file"
 
 
 @dataclass
@@ -72,7 +74,13 @@ class Row:
     def shortest(self, *reports: Report) -> dict[str, Report]:
         """The finding that best shows each fault. A filter may crash with several messages."""
         findings = [finding for report in reports for finding in report["findings"]]
-        findings.sort(key=lambda each: (label(each) == self.fault_of(each), -each["length"]))
+
+        def fitness(finding: Report) -> tuple[bool, bool, int]:
+            name = self.fault_of(finding)
+            has_its_words = name in self.faults and self.faults[name].shows in finding["summary"]
+            return label(finding) == name, has_its_words, -finding["length"]
+
+        findings.sort(key=fitness)
         return dict(sorted({self.fault_of(each): each for each in findings}.items()))
 
     def outcome(self, report: Report) -> str:

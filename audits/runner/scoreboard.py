@@ -31,7 +31,7 @@ not that there is nothing. Each name leads to its detail, and
 
 ## What passed everything
 
-These have no finding, documented or not, and lose nothing to the remove of an absent key.
+These have no finding, documented or not, even with a damaged file or the remove of an absent key.
 """
 
 

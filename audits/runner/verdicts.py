@@ -2,7 +2,7 @@
 
 from commands import CAPACITY, RATE
 from markdown import rate, times
-from rows import MISUSE, Report, Row
+from rows import DAMAGE, MISUSE, Report, Row
 
 PASS = "pass"
 DAMAGED = {
@@ -18,7 +18,14 @@ def findings(row: Row) -> dict[str, Report]:
 
 
 def in_fair_use(row: Row) -> list[str]:
-    return [name for name in findings(row) if name != MISUSE]
+    return [name for name in findings(row) if name != MISUSE and not name.endswith(DAMAGE)]
+
+
+def harm_of_damage(row: Row) -> str:
+    """What the worst of the damaged files did, if any was a finding."""
+    harms = {"crash": "ends the process", "hang": "hangs it", "memory": "exhausts memory"}
+    found = (harm for kind, harm in harms.items() if kind + DAMAGE in findings(row))
+    return next((f"a damaged file {harm}" for harm in found), "")
 
 
 def verdict(row: Row) -> str:
@@ -82,6 +89,8 @@ def saved_files(row: Row) -> str:
     short = row.recorded()["audit"].get("profile", {}).get("truncated")
     if findings(row).keys() & {"lost-key/reload", "lost-key/restart", "load-refused"}:
         return "**lose keys**"
+    if harm := harm_of_damage(row):
+        return f"keys kept; **{harm}**"
     return f"keys kept; cut short: {DAMAGED[short]}" if short else ""
 
 

@@ -190,7 +190,7 @@ impl Interface<'_> {
 
     /// A Python filter that lives in a file may have no saver, but a `copy` to a path and a static
     /// `open`. It can use them only if it is made with a path.
-    pub fn way_through_its_file(&self, binding: &Binding) -> Option<Candidate> {
+    pub fn way_through_its_file(&self, binding: &Binding) -> Option<Binding> {
         let on_a_path = |on, members: &[Member], name| {
             let member = members.iter().find(|member| member.is_callable && member.name == name)?;
             let takes_a_path = |params: &Vec<Param>| params.first().is_some_and(Param::is_a_file);
@@ -209,8 +209,7 @@ impl Interface<'_> {
         }
         let is_settled = [Op::Save, Op::Load].iter().any(|op| self.given.calls.contains_key(op));
         let binding = binding.with(Op::New, &new).with(Op::Save, &saver).with(Op::Load, &loader);
-        (self.language == Language::Python && !is_settled)
-            .then_some(Candidate { binding, grounds: Grounds::Weak })
+        (self.language == Language::Python && !is_settled).then_some(binding)
     }
 
     /// Pickle, or `JSON.stringify` with each of the library's loaders.

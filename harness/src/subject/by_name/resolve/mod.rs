@@ -57,7 +57,8 @@ pub(super) struct Resolver<'a> {
 impl Resolver<'_> {
     pub fn binding(&mut self) -> Result<Binding> {
         let given = self.interface.given;
-        let mut binding = self.essentials()?;
+        let binding = self.essentials()?;
+        let mut binding = self.in_a_file_if_need_be(binding)?;
         binding.signals.clone_from(&given.signals);
         binding.switches.insert(Switch::Duplicates, false);
         self.host.part = "full".into();
@@ -67,6 +68,7 @@ impl Resolver<'_> {
             self.host.part = op.to_string();
             let needs_two = op == Op::Copy || op.row().arguments == [Variable::Other];
             let chosen = match op {
+                Op::Save if binding.has(op) => None,
                 Op::Save => self.choose_a_format(&binding)?,
                 _ if !binding.has(Op::Add) && !op.row().only_reads => None,
                 _ if needs_two && binding.is_off(Switch::Use) => None,
@@ -107,8 +109,7 @@ impl Resolver<'_> {
         Ok(binding)
     }
 
-    /// The library's own formats come before the language's. A file for each filter comes last,
-    /// since it is slow.
+    /// The library's own formats come before the language's.
     fn choose_a_format(&mut self, binding: &Binding) -> Result<Option<Binding>> {
         let (ops, mut candidates) = ([Op::Save, Op::Load], Vec::new());
         for saver in self.interface.savers() {
@@ -118,19 +119,28 @@ impl Resolver<'_> {
                 candidates.extend(self.interface.ways_to_load(&saving, form));
             }
         }
-        let of_the_language =
-            self.interface.ways_of_the_language(binding, self.has_code_for_pickle);
-        for ways in [candidates, of_the_language] {
-            if let Some(chosen) = self.choose(&ops, ways)? {
-                return Ok(Some(chosen));
+        match self.choose(&ops, candidates)? {
+            None => {
+                let ways = self.interface.ways_of_the_language(binding, self.has_code_for_pickle);
+                self.choose(&ops, ways)
+            }
+            own => Ok(own),
+        }
+    }
+
+    /// A file for each filter is slow, so it is the last way to save one. It is settled before the
+    /// other ops, since a filter with a file may do them differently.
+    fn in_a_file_if_need_be(&mut self, binding: Binding) -> Result<Binding> {
+        let Some(filed) = self.interface.way_through_its_file(&binding) else { return Ok(binding) };
+        for op in [Op::Has, Op::Save] {
+            if trial::run(&mut self.host, op, &filed)? != Outcome::Fits {
+                return Ok(binding);
             }
         }
-        match self.interface.way_through_its_file(binding) {
-            Some(way) if trial::run(&mut self.host, Op::Has, &way.binding)? == Outcome::Fits => {
-                self.choose(&ops, vec![way])
-            }
-            _ => Ok(None),
-        }
+        let notes = self.notes.len();
+        let has_a_format = self.choose_a_format(&binding)?.is_some();
+        self.notes.truncate(notes);
+        Ok(if has_a_format { binding } else { filed })
     }
 
     /// Tries the candidates for an optional op, which `ops` are the calls of. One that fits does
