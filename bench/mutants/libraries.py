@@ -66,7 +66,7 @@ class Library:
         return {number: one for number, one in self.mutants.items() if one.file == file}
 
     def choose(self, choice: int | Path) -> dict[str, str]:
-        """The environment in which it has this mutant, or writes those that it reaches to a file."""
+        """The environment in which it has this mutant, or lists those it reaches in a file."""
         for file, source in self.sources.items() if self.python_class else ():
             if isinstance(choice, Path):
                 source = embed(source, self.in_file(file), python_trace)[0]

@@ -65,7 +65,9 @@ def nodes(
 
     def walk(node: Node, function: int | None) -> Iterator[tuple[Node, int]]:
         if node.type == "macro_rule" and (body := node.child_by_field_name("right")):
-            yield from nodes(parser, source, body.start_byte + 1, body.end_byte - 1, body.start_byte)
+            yield from nodes(
+                parser, source, body.start_byte + 1, body.end_byte - 1, body.start_byte
+            )
             return
         if node.type in {"function_item", "function_definition"}:
             function = node.start_byte

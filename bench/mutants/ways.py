@@ -1,4 +1,4 @@
-"""The ways of testing a library. Each says whether it fails, and how much processor time it took."""
+"""The ways of testing a library. Each says whether it fails, and in how much processor time."""
 
 import json
 import math

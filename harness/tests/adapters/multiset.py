@@ -15,7 +15,9 @@ class Multiset:
     def __init__(self, params):
         self.params, self.held = params, collections.Counter()
         # The filters' rates are spread evenly round the promise.
-        self.rate = params["rate"] * 2 * random.Random(params["seed"]).random() if "uneven" in FAULTS else 0
+        self.rate = (
+            params["rate"] * 2 * random.Random(params["seed"]).random() if "uneven" in FAULTS else 0
+        )
         if "one-seed-in-four" in FAULTS and params["seed"] % 4 == 0:
             self.rate = 1
 

@@ -59,7 +59,9 @@ TEMPLATES = [
     Template("go", "adapter.go", "go vet && go build -o adapter"),
     Template("java", "Adapter.java", "javac -Xlint:all -Werror Adapter.java", "java Adapter"),
     Template("python", "adapter.py", "true", "python3 adapter.py", has_several=True),
-    Template("node", "adapter.mjs", "true", "node adapter.mjs", has_threads=False, has_several=True),
+    Template(
+        "node", "adapter.mjs", "true", "node adapter.mjs", has_threads=False, has_several=True
+    ),
 ]
 
 
