@@ -34,7 +34,7 @@ class Subject:
         return True
 
     def intersect(self, other: "Subject") -> bool:
-        self.inner &= other.inner
+        self.inner.intersection_update(other.inner)
         return True
 
     def copy(self, other: "Subject") -> None:
