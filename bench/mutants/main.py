@@ -31,6 +31,7 @@ def measure(library: Library, fuzzer: Path, arguments: argparse.Namespace) -> It
     tester = Tester(library, fuzzer)
     numbers = reached(tester)
     print(f"{library.name}: {len(numbers)} mutants; known faults: {sorted(set(tester.known))}")
+    tester.learn_its_tests()
     ways = tester.usable_ways(arguments.ways)
     random.Random(arguments.seed).shuffle(numbers)
     for number in numbers[: round(arguments.count * library.share / 100)]:

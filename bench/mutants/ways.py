@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -17,8 +18,9 @@ WAYS = ["own tests", "quick audit", "audit", "cargo fuzz", "plain proptest"]
 NO_MUTANT = 1 << 30
 FUZZER_SECONDS = 4
 PROPTEST_SECONDS = 1
-# Tests that take this many times as long as they do without the mutant have hung.
-TIMES_SLOWER = 3
+# A test that takes longer than the first without a mutant is left out. At the second it has hung.
+MOST_TEST_SECONDS = 2
+HUNG_TEST_SECONDS = 6
 MOST_BYTES = 4 << 30
 AUDIT_SECONDS = 600
 
@@ -36,7 +38,8 @@ class Tester:
     fuzzer: Path
     # The faults of the library as it is published, which kill no mutant.
     known: list[str] = field(default_factory=list)
-    test_seconds: float = 600
+    # The command of each of its own tests, the quickest first.
+    tests: list[list[str | Path]] = field(default_factory=list)
 
     def run(self, command: list[str | Path], choice: int | Path, seconds: float) -> Ran:
         def limit() -> None:
@@ -70,12 +73,22 @@ class Tester:
             for finding in json.loads(ran.output)["findings"]:
                 self.known.append("/".join(filter(None, [finding["kind"], finding.get("cause")])))
 
+    def learn_its_tests(self) -> None:
+        timed = []
+        for binary in self.library.tests:
+            listed = self.run([binary, "--list", *self.library.test_names], NO_MUTANT, 1).output
+            for name in re.findall(r"^(.+): test$", listed, re.MULTILINE):
+                command: list[str | Path] = [binary, "--exact", name]
+                timed.append((self.run(command, NO_MUTANT, MOST_TEST_SECONDS), command))
+        timed.sort(key=lambda pair: pair[0].seconds)
+        self.tests = [command for ran, command in timed if ran.status == 0]
+        print(f"{self.library.name}: {len(self.tests)} of its {len(timed)} tests are run")
+
     def kill(self, way: str, mutant: int) -> tuple[bool, float]:
         if way == "own tests":
             used = 0.0
-            for tests in self.library.tests:
-                command: list[str | Path] = [tests, "--test-threads=1", *self.library.test_names]
-                ran = self.run(command, mutant, self.test_seconds * TIMES_SLOWER + 1)
+            for command in self.tests:
+                ran = self.run(command, mutant, HUNG_TEST_SECONDS)
                 used += ran.seconds
                 if ran.status != 0:
                     return True, used
@@ -96,8 +109,6 @@ class Tester:
             if self.library.python_class and "audit" not in way:
                 continue
             has_failed, seconds = self.kill(way, NO_MUTANT)
-            if way == "own tests":
-                self.test_seconds = seconds
             print(f"{self.library.name}, {way}: {'fails' if has_failed else 'passes'}", end="")
             print(f" without a mutant, in {seconds:.1f} s", flush=True)
             if not has_failed:

@@ -271,13 +271,18 @@ impl<'a> Findings<'a> {
         let crashes = self.unexplained_crashes();
         let mut ends = std::mem::take(&mut self.ends);
         for (&(_, kind), ended) in &mut ends {
-            let is_evidence = matches!(kind, Kind::LostKey | Kind::AbsentRemove)
-                || kind == Kind::Crash && crashes >= CRASHES_THAT_COUNT;
+            let is_a_loss = |kind| matches!(kind, Kind::LostKey | Kind::AbsentRemove);
+            let is_evidence =
+                is_a_loss(kind) || kind == Kind::Crash && crashes >= CRASHES_THAT_COUNT;
             for seen in std::mem::take(&mut ended.shortest).into_iter().flatten() {
                 let is_race = seen.fault.failure.may_be_a_race();
                 let stands_for_it = |finding: &Finding| {
-                    finding.kind() == kind
-                        && (!is_race || finding.cause() == Some(Cause::Race) || seen.count.of == 0)
+                    // A loss that was only seen is not known to need its absent removes.
+                    let is_unexamined = seen.count.of == 0;
+                    let is_alike = finding.kind() == kind
+                        || kind == Kind::AbsentRemove && finding.kind() == Kind::LostKey
+                        || is_unexamined && is_a_loss(kind) && is_a_loss(finding.kind());
+                    is_alike && (!is_race || finding.cause() == Some(Cause::Race) || is_unexamined)
                 };
                 if is_evidence && !self.findings.iter().any(stands_for_it) {
                     self.save(seen);

@@ -158,7 +158,7 @@ impl Sequence {
             runs_past_a_loss: most_ops > LONG_PROGRAM
                 || scenario.aim.contains(&Move::Sample)
                 || rng.u8(..4) == 0,
-            moves: [vec![Move::Style(style)], moves(scenario, hello.verbs(), most_ops, rng)]
+            moves: [vec![Move::Style(style)], moves(scenario, turn, hello.verbs(), most_ops, rng)]
                 .concat(),
         };
         let shape = format!(
@@ -192,10 +192,19 @@ fn every_style(hello: &Hello, scenario: &Scenario) -> Vec<(Option<KeyType>, Styl
     [None].into_iter().chain(hello.other_keys.iter().copied().map(Some)).flat_map(of_type).collect()
 }
 
-fn moves(scenario: &Scenario, verbs: Verbs, most_ops: u64, rng: &mut Rng) -> Vec<Move> {
+fn moves(
+    scenario: &Scenario,
+    turn: usize,
+    verbs: Verbs,
+    most_ops: u64,
+    rng: &mut Rng,
+) -> Vec<Move> {
     let (aim, mut moves) = (scenario.aim, Vec::new());
     match scenario.mixing {
-        Mixing::None => moves.extend_from_slice(aim),
+        Mixing::None => moves.extend(aim.iter().map(|aimed| match aimed {
+            Move::DamageInTurn(_) => Move::DamageInTurn(turn),
+            other => other.clone(),
+        })),
         Mixing::Between => {
             let mix = Mix::draw(verbs, most_ops <= LONG_PROGRAM && rng.bool(), rng);
             while moves.len() < MOVES_OF_A_LAP {

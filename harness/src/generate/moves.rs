@@ -9,6 +9,8 @@ mod optional;
 mod rates;
 mod threads;
 
+pub(super) use optional::DAMAGES_IN_TURN;
+
 use super::{Player, Style, one_of, spread};
 use crate::judge::Play;
 use crate::spec::{Key, Op, Step, Verb};
@@ -81,6 +83,9 @@ pub(crate) enum Move {
     /// Runs each optional op on a half-full filter, which shows that each goes through.
     #[strum(disabled)]
     EveryOptionalOp,
+    /// Does the damage with this number. Those in a row do each harm to each byte near an end of the file.
+    #[strum(disabled)]
+    DamageInTurn(usize),
     /// Measures the rate on new keys, or on those that have just left.
     #[strum(disabled)]
     Sample,
@@ -199,6 +204,7 @@ impl Player<'_, '_> {
             Move::EveryLength => self.add_every_length(),
             Move::EverySingle => self.play_every_single_move(),
             Move::EveryOptionalOp => self.run_every_optional_op(),
+            Move::DamageInTurn(turn) => self.damage_in_turn(turn),
             Move::Sample => self.sample_new_keys(true),
             Move::SampleRemoved => self.sample_removed_keys(),
             Move::LargeSample => Ok(()),

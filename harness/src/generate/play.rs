@@ -4,7 +4,7 @@ use super::keys::Keys;
 use super::moves::{Move, Source};
 use super::{Program, one_of};
 use crate::judge::{End, Overlap, Play, Rate, Session, rated_load};
-use crate::spec::{Effect, Key, Laws, Op, Outcome, Size, Verb};
+use crate::spec::{Effect, Key, Laws, LenMeaning, Op, Outcome, Size, Verb};
 use fastrand::Rng;
 use slowdown::Slowdown;
 use std::collections::BTreeSet;
@@ -92,7 +92,11 @@ impl Program {
     pub fn play(&self, session: &mut Session, laws: Laws, reach: &mut Reach) -> Play {
         let affordable = COUNTERS_FOR_AN_OP.saturating_mul(self.most_ops).max(FEW_COUNTERS);
         let oracle = laws.oracle.filter(|_| usual_counters(self.setup.size) <= affordable);
-        session.open(self.setup.under(Laws { oracle, ..laws }))?;
+        // A `len` that leaves out a key which looks present cannot count keys that are picked for that.
+        let counts_each_add =
+            |len: &LenMeaning| matches!(len, LenMeaning::Copies | LenMeaning::Adds);
+        let len = laws.len.filter(|len| counts_each_add(len) || !self.seeks_collisions());
+        session.open(self.setup.under(Laws { oracle, len, ..laws }))?;
         let mut player = Player::new(session, self);
         let played = match self.repeats {
             false => self.moves.iter().try_for_each(|next| player.make(next)),

@@ -4,7 +4,7 @@
 //! counter and the like. Its size, its keys and the moves between are drawn for each program.
 
 use super::moves::Move::{self, *};
-use super::moves::Source;
+use super::moves::{DAMAGES_IN_TURN, Source};
 use super::sizes::Rates;
 use crate::spec::{Hello, MAX_OPS, Verb};
 use bloomcheck_oracle::Sizing;
@@ -107,7 +107,7 @@ pub(super) const EVIDENCE: [Scenario; 6] = [
 ];
 
 #[rustfmt::skip]
-pub(super) const SCENARIOS: [Scenario; 31] = [
+pub(super) const SCENARIOS: [Scenario; 33] = [
     Scenario { name: "short histories", aim: &[], mixing: Mixing::Singles(128), styles: Styles::Any,
         stages: [(400, 400, TINY), (900, 400, TINY), (200, 400, LEAST)], ..USUAL },
     Scenario { name: "short histories", aim: &[KeepToThePromise, SpotCheck], mixing: Mixing::Singles(128),
@@ -119,6 +119,9 @@ pub(super) const SCENARIOS: [Scenario; 31] = [
     Scenario { name: "hot keys", applies: |hello| hello.duplicates && removes(hello), mixing: Mixing::Between,
         aim: &[FillWithOneKey, RemoveAFewCopies, AddAFew, RemoveAFewCopies, Sweep, RemoveAFewCopies, Sweep, LowerOneKey, Empty],
         stages: [(4, 400, TINY), (16, 4000, 200..=600), (6, 9000, 200..=1024)], ..USUAL },
+    Scenario { name: "hot keys", applies: |hello| hello.duplicates && removes(hello), mixing: Mixing::None,
+        aim: &[FillWithOneKey, RemoveAFewCopies, AddAFew, RemoveAFewCopies, AddAFew, RemoveAFewCopies, AddAFew, RemoveAFewCopies, AddAFew, RemoveAFewCopies, Sweep],
+        stages: [NONE, NONE, (48, 6000, 200..=512)], ..USUAL },
     Scenario { name: "repeated probes", applies: removes, aim: &[RaiseManyKeys],
         stages: [(4, 800, TINY), (12, 800, TINY), (3, 8000, MEDIUM)], ..USUAL },
     Scenario { name: "colliding keys", applies: removes, aim: &[Fill(4, 4), AddCollisions, RemoveCollisions, Sweep, Fill(8, 16), AddCollisions, RemoveCollisions, Sweep, Empty],
@@ -169,7 +172,9 @@ pub(super) const SCENARIOS: [Scenario; 31] = [
     Scenario { name: "lists", applies: |hello| hello.has(Verb::Build) && hello.duplicates, aim: &[List(2), Has(Source::New), AnyOptional], mixing: Mixing::None,
         stages: [(40, MOST_OPS, 1..=130), (200, MOST_OPS, 1..=130), NONE], ..USUAL },
     Scenario { name: "damaged files", applies: |hello| hello.has(Verb::Damage), aim: &[Fill(1, 4), Optional(Verb::Damage)], mixing: Mixing::None,
-        stages: [(24, 600, 4..=128), (96, 600, 4..=128), NONE], ..USUAL },
+        stages: [(24, 600, 4..=128), (40, 600, 4..=128), NONE], ..USUAL },
+    Scenario { name: "damaged files", applies: |hello| hello.has(Verb::Damage) && hello.altered_files, aim: &[Fill(1, 4), DamageInTurn(0)], mixing: Mixing::None,
+        stages: [NONE, (DAMAGES_IN_TURN, 600, 4..=32), NONE], ..USUAL },
     Scenario { name: "threads", applies: |hello| hello.has(Verb::Parallel), aim: &[Threads], mixing: Mixing::None,
         stages: [(10, MOST_OPS, TINY), (30, MOST_OPS, TINY), (60, MOST_OPS, SMALL)], ..USUAL },
 ];

@@ -3,6 +3,7 @@
 //! Cases are in a total order: by length, then size, then verbs, then keys. Every pass moves down
 //! that order, and the passes repeat until none does. So different seeds tend to meet at one case.
 
+mod filters;
 mod items;
 mod keys;
 mod ops;
@@ -110,6 +111,7 @@ pub(crate) fn polish(
         |this| this.drop_steps(),
         |this| this.shorten_lists(),
         |this| this.use_plain_adds(),
+        |this| this.regroup_filters(),
         |this| this.merge_keys(),
         |this| this.reorder(),
         |this| this.try_round_sizes(),
@@ -122,7 +124,6 @@ pub(crate) fn polish(
         Minimiser::plain_keys,
         Minimiser::use_the_first_type_of_key,
         Minimiser::simplify_text,
-        Minimiser::renumber_filters,
         Minimiser::reorder,
     ])
 }

@@ -187,18 +187,6 @@ impl Minimiser<'_> {
         self.attempt_any(plainer).map(drop)
     }
 
-    /// Numbers the filters in the order in which the case comes to them.
-    pub(super) fn renumber_filters(&mut self) -> Pass {
-        let mut numbers = indexmap::IndexSet::from([0]);
-        let renumbered = self.case().steps.iter().map(|step| match step.op {
-            Op::Numbered(verb, number) if verb != Verb::New => {
-                Op::Numbered(verb, numbers.insert_full(number).0 as u8).times(step.times)
-            }
-            _ => step.clone(),
-        });
-        self.attempt(self.case().with_steps(renumbered)).map(drop)
-    }
-
     /// For a candidate that is no simpler as it stands, but may fail sooner.
     pub(super) fn attempt_shorter(&mut self, candidate: Case) -> Pass<bool> {
         if super::compare(&candidate, self.case()).is_lt() {

@@ -42,6 +42,11 @@ class Multiset:
             del self.held[key]
         return "removed"
 
+    def clear(self):
+        time.sleep(600 if "endless-clear" in FAULTS else self.params["capacity"] / 100_000)
+        self.held.clear()
+        return "ok"
+
     def has(self, key):
         digest = hashlib.md5(key.encode()).digest() if self.rate else b"\xff"
         return key in self.held or int.from_bytes(digest[:4], "big") < self.rate * 2**32
@@ -51,7 +56,8 @@ def step(op, *args):
     global multiset
     if op == "hello":
         family = "static" if "refuses-a-third" in FAULTS else "deletable"
-        return {"protocol": 1, "sizing": "rate", "family": family}
+        ops = ["clear"] if FAULTS & {"slow-clear", "endless-clear"} else []
+        return {"protocol": 1, "sizing": "rate", "family": family, "ops": ops}
     if op == "new":
         multiset = Multiset(*args)
         return "ok"

@@ -74,3 +74,18 @@ fn an_audit_finds_a_race_by_itself_or_says_that_threads_are_untested() {
         verdict => assert!(verdict == "inconclusive" && is_untested, "{report}"),
     }
 }
+
+#[test]
+fn an_op_that_is_only_slow_on_a_large_table_is_no_hang() {
+    let sandbox = sandbox();
+    let program = serde_json::json!({
+        "setup": {"capacity": 1_000_000, "rate": 0.1, "seed": 0},
+        "most_load": 10, "most_ops": 100, "first_key": 0, "seed": 0,
+        "repeats": false, "runs_past_a_loss": false, "moves": [{"optional": "clear"}],
+    });
+    sandbox.write("input", program.to_string());
+    let import = format!("corpus import input --audit --timeout 2 {ADAPTER} slow-clear");
+    sandbox.run(&import).exits(2).complains("the subject passes it");
+    let import = format!("corpus import input --audit --timeout 0.2 {ADAPTER} endless-clear");
+    sandbox.run(&import).exits(0).prints("hang");
+}

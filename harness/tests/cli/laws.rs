@@ -76,3 +76,21 @@ fn check_takes_a_filter_that_is_sized_by_rate_if_it_shows_its_counters() {
     check("--bits 8 --impl counting-bloom").exits(1).prints("divergence");
     check("--impl counting-bloom-two-bits").exits(2).complains("`counters` and `positions`");
 }
+
+#[test]
+fn a_run_that_stops_at_its_first_finding_reports_no_loss_that_it_has_not_examined() {
+    for seed in 1..=4 {
+        let audit =
+            format!("audit --fail-fast --json --seed {seed} --impl counting-bloom-short-batch");
+        assert_eq!(labels(&Sandbox::new().run(&audit).exits(1).json()), ["lost-key/add-many"]);
+    }
+}
+
+#[test]
+fn a_case_with_several_filters_is_as_short_from_any_seed() {
+    for seed in [1, 7, 18] {
+        let audit =
+            format!("audit --fail-fast --json --seed {seed} --impl counting-bloom-shallow-copy");
+        assert_eq!(Sandbox::new().run(&audit).exits(1).json()["findings"][0]["length"], 7);
+    }
+}

@@ -11,6 +11,10 @@ const FILTERS: u8 = 3;
 /// A header is seldom longer than the first. Damage is done there, or anywhere up to the second.
 const HEADER_BYTES: u64 = 48;
 const FARTHEST_DAMAGE: u64 = 4096;
+/// Each of so many bytes at the start, and at the end, gets each harm in turn.
+const FIRST_BYTES: usize = 32;
+const LAST_BYTES: usize = 16;
+pub(crate) const DAMAGES_IN_TURN: u64 = ((FIRST_BYTES + LAST_BYTES) * Harm::VARIANTS.len()) as u64;
 /// How many keys are asked about round an op, and after damage.
 const ASKED: usize = 48;
 const LOADS: [Verb; 4] = [Verb::Reload, Verb::Save, Verb::Restart, Verb::Transfer];
@@ -23,7 +27,7 @@ impl Player<'_, '_> {
             {
                 Ok(())
             }
-            Verb::Damage => self.damage(),
+            Verb::Damage => self.any_damage(),
             Verb::Use => {
                 let number = self.other_number();
                 self.use_filter(number)
@@ -182,8 +186,13 @@ impl Player<'_, '_> {
         self.each(Op::Has, &keys, 1)
     }
 
-    /// A filter that has loaded a damaged file may go wrong only at a later op.
-    fn damage(&mut self) -> Play {
+    pub(super) fn damage_in_turn(&mut self, turn: usize) -> Play {
+        let (place, harm) = (turn / Harm::VARIANTS.len(), turn % Harm::VARIANTS.len());
+        let at = (place % (FIRST_BYTES + LAST_BYTES)) as i32 - LAST_BYTES as i32;
+        self.damage(Damage { harm: Harm::VARIANTS[harm], at })
+    }
+
+    fn any_damage(&mut self) -> Play {
         let harm =
             if self.session.hello.altered_files { self.one_of(Harm::VARIANTS) } else { Harm::Cut };
         let distance = match self.rng.u8(..3) {
@@ -191,8 +200,13 @@ impl Player<'_, '_> {
             _ => self.rng.u64(..HEADER_BYTES),
         } as i32;
         let at = if self.rng.u8(..4) == 0 { -1 - distance } else { distance };
+        self.damage(Damage { harm, at })
+    }
+
+    /// A filter that has loaded a damaged file may go wrong only at a later op.
+    fn damage(&mut self, damage: Damage) -> Play {
         let keys = [self.some_held(ASKED), self.keys.take(ASKED)].concat();
-        self.push(Op::Damage(Damage { harm, at }), 1)?;
+        self.push(Op::Damage(damage), 1)?;
         self.each(Op::Has, &keys, 1)?;
         self.each(Op::Add, &keys[..keys.len().min(4)], 1)
     }

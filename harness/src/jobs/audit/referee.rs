@@ -6,10 +6,16 @@ use crate::generate::{Program, Reach, Sizes};
 use crate::judge::{
     Class, Detail, Failure, Judge, Ruling, Session, confirm_on_fresh_keys, tolerance,
 };
-use crate::spec::{Laws, Setup, Verb};
+use crate::spec::{Case, Kind, Laws, Setup, Size, Verb};
+use std::time::{Duration, Instant};
 
 /// Counters of two bits are exact up to here, and stick at the next value.
 const TWO_BITS_COUNT_TO: u32 = 2;
+/// From this capacity on, an op on the whole table may run out of time though it would end.
+const LARGE_TABLE: usize = 20_000;
+/// It is taken to be such an op if its case passes in a table that is so many times smaller, and takes this long there.
+const TIMES_SMALLER: usize = 16;
+const NOTICEABLE_TIME: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Referee<'a> {
@@ -36,6 +42,8 @@ impl Referee<'_> {
         for failure in failures {
             if is_of_one_side(&failure, session)? {
                 summary.note_one_sided(&failure);
+            } else if is_only_slow(&failure, session)? {
+                summary.note_slow(&failure);
             } else if failure.class.is_statistical() {
                 confirmed.extend(self.confirm(&failure, program, session, summary)?);
             } else {
@@ -115,4 +123,30 @@ fn is_of_one_side(failure: &Failure, session: &mut Session) -> Result<bool> {
     let alone =
         failure.case.with_ops(failure.case.ops().filter(|op| op.verb() != Verb::Transfer).cloned());
     Ok(session.judge(&alone)?.find(|class| class.kind() == failure.class.kind()).is_some())
+}
+
+/// Whether it is a hang only because the search has drawn a table too large for the time limit.
+fn is_only_slow(Failure { case, class, .. }: &Failure, session: &mut Session) -> Result<bool> {
+    let size = case.setup.size;
+    let is_on_the_whole_table =
+        case.last_op().is_none_or(|op| op.key().is_none() && op.verb() != Verb::Build);
+    if class.kind() != Kind::Hang
+        || !is_on_the_whole_table
+        || size.capacity() < LARGE_TABLE
+        || session.size_is_named
+        || case.uses(Verb::Damage)
+        || case.uses(Verb::Parallel)
+    {
+        return Ok(false);
+    }
+    let size = match size {
+        Size::Shape { m, k } => Size::Shape { m: m / TIMES_SMALLER, k },
+        _ => size.with_capacity(size.capacity() / TIMES_SMALLER),
+    };
+    let smaller = Case { setup: Setup { size, ..case.setup }, steps: case.steps.clone() };
+    // The hang has cost a process, and starting the next must not be timed.
+    _ = session.judge(&smaller.with_ops([]))?;
+    let start = Instant::now();
+    let hangs = session.judge(&smaller)?.find(|class| class.kind() == Kind::Hang).is_some();
+    Ok(!hangs && start.elapsed() >= NOTICEABLE_TIME)
 }

@@ -93,14 +93,11 @@ fn must_be_alike(filter: &Contents, setup: &Setup) -> bool {
     let removes_leave_nothing = residue.contains(Verb::Remove)
         && counts_to.is_none_or(|exact| highest_counter <= exact.into())
         && (past.most_before_a_remove <= 1 || twin.contains(Verb::Remove));
-    let is_comparable = match filter.load {
-        0 => has_removed || was_cleared,
-        _ => {
-            twin.contains(Verb::Add)
-                && twin.includes(past.verbs.without(&[Verb::Remove]))
-                && !past.verbs.without(&[Verb::Add]).is_empty()
-        }
-    };
+    let is_emptied = filter.load == 0 && (has_removed || was_cleared);
+    let is_comparable = is_emptied
+        || twin.contains(Verb::Add)
+            && twin.includes(past.verbs.without(&[Verb::Remove]))
+            && !past.verbs.without(&[Verb::Add]).is_empty();
     is_comparable
         && !past.is_unclear
         && !past.has_refused
