@@ -181,6 +181,7 @@ class Trials {
       for (const text of given.other) this.other.onKey("add", key(text));
       return this.calls.change(op, { other: this.other.inner });
     }
+    if (given.itself) return this.calls.change(op, { other: this.calls.inner });
     if (op === "copy") return (this.other = new Calls(this.calls.params)).copy(this.calls);
     return op === "load" ? this.calls.load(this.saved) : this.calls.change(op);
   }

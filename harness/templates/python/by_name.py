@@ -182,6 +182,8 @@ class Trials:
             for text in given["other"]:
                 self.other.on_key("add", key(text))
             return self.calls.change(op, other=self.other.inner)
+        if "itself" in given:
+            return self.calls.change(op, other=self.calls.inner)
         if op == "copy":
             self.other = self.empty(self.calls.params)
             return self.other.copy(self.calls)

@@ -78,6 +78,13 @@ class DeclinesItsLength(Operators):
         return super().__len__()
 
 
+class DeclinesItself(Operators):
+    def __add__(self, other):
+        if other is self:
+            raise ValueError("these cannot be combined")
+        return super().__add__(other)
+
+
 class RaisesInAList(RaisesItsOwn):
     def update(self, keys):
         for key in keys:

@@ -50,6 +50,12 @@ fn a_length_that_the_library_declines_after_a_union_is_left_out() {
 }
 
 #[test]
+fn a_union_of_a_filter_with_itself_may_be_refused() {
+    let ops = json!([["new", { "capacity": 9, "rate": 0.1, "seed": 0 }], ["union", 0]]);
+    assert_eq!(served("--python ops:DeclinesItself", ops), ["ok", "refused"]);
+}
+
+#[test]
 fn a_filter_that_lives_in_a_file_is_saved_by_a_copy_of_that() {
     let parts = "new=LivesInAFile(capacity, rate, filename=path); save=filter.copy(path); \
                  load=LivesInAFile.open(path)";

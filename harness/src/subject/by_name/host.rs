@@ -145,6 +145,8 @@ pub(super) enum Step {
     Unpickles,
     /// An op that takes a second filter, which holds these keys.
     WithOther(Op, Range<u64>),
+    /// An op that takes a second filter, and is given the first again.
+    WithItself(Op),
     /// Lists the filter's members.
     Members,
     /// Lists the signatures in which this JavaScript maker takes an object of options.
@@ -172,6 +174,7 @@ impl Step {
             Step::Unpickles => json!(["unpickles", {}]),
             Step::Once(op) => json!([op, {}]),
             Step::WithOther(op, numbers) => json!([op, { "other": keys(numbers) }]),
+            Step::WithItself(op) => json!([op, { "itself": true }]),
             Step::Members => json!(["members", {}]),
             Step::Options(maker) => json!(["options", { "maker": maker }]),
         };

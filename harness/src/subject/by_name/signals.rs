@@ -1,7 +1,7 @@
 //! Finds out by experiment what the results and errors of an add, a remove and a merge mean.
 
 use super::binding::{Binding, Given, Signal, Switch, Words};
-use super::host::Step::{Copies, Each, Fill, New, Once, WithOther};
+use super::host::Step::{Copies, Each, Fill, New, Once, WithItself, WithOther};
 use super::host::{Answers, Host, Said, Size};
 use super::names::{Op, mentions};
 use super::trial::{FEW, FEW_STRANGERS, ODD, ROOMY, STRANGERS, has};
@@ -184,6 +184,22 @@ pub(super) fn of_merges(host: &mut Host, binding: &mut Binding, given: &Given) -
         let is_new = loaded[0].is_deliberate && fresh.error().is_none();
         if is_new && !given.signals.contains_key(&Signal::Full) {
             set(binding, given, Signal::Crash, Words::from([loaded[0].word.clone()]));
+        }
+    }
+    Ok(())
+}
+
+/// A library may turn down a union or an intersection of a filter with itself. That is a refusal.
+pub(super) fn of_ops_with_itself(
+    host: &mut Host,
+    binding: &mut Binding,
+    given: &Given,
+) -> Result<()> {
+    for op in [Op::Merge, Op::Intersect] {
+        if binding.has(op) {
+            let [.., call] = host.run(binding, [New(ROOMY), Fill(FEW), WithItself(op)])?;
+            let refusals = call.iter().filter(|said| said.is_deliberate);
+            set(binding, given, Signal::Full, refusals.map(|said| said.word.clone()).collect());
         }
     }
     Ok(())

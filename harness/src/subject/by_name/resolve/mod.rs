@@ -94,6 +94,7 @@ impl Resolver<'_> {
         }
         self.host.part = "keys".into();
         binding.other_keys = self.other_keys(&binding)?;
+        signals::of_ops_with_itself(&mut self.host, &mut binding, given)?;
         if binding.has(Op::Add) && !given.switches.contains_key(&Switch::Grows) {
             let grows = may_grow && self.is_meant_to_grow(&binding)?;
             binding.switches.insert(Switch::Grows, grows);
