@@ -12,7 +12,7 @@ const NEW: Op = Op::Numbered(Verb::New, 1);
 type Placed = (u8, Step);
 
 impl Minimiser<'_> {
-    /// Makes two filters one, or moves an op so that the case changes filters less often.
+    /// Makes two filters one, does without a union or a copy, or moves an op so that the case changes filters less often.
     pub(super) fn regroup_filters(&mut self) -> Pass {
         let case = self.case().clone();
         if !case.uses(Verb::Use) || case.steps.len() > MOST_STEPS {
@@ -22,6 +22,7 @@ impl Minimiser<'_> {
         let numbers: IndexSet<u8> = steps.iter().map(|(filter, _)| *filter).collect();
         let pairs = numbers.iter().flat_map(|&from| numbers.iter().map(move |&to| (from, to)));
         let joined = pairs.filter(|(from, to)| from != to).map(|(from, to)| join(&steps, from, to));
+        let inlined = (0..steps.len()).filter_map(|place| inline(&steps, place));
         let places = (0..steps.len()).flat_map(|from| (0..steps.len()).map(move |to| (from, to)));
         let moved = places.map(|(from, to)| {
             let mut steps = steps.clone();
@@ -29,7 +30,8 @@ impl Minimiser<'_> {
             steps.insert(to, step);
             steps
         });
-        self.attempt_any(joined.chain(moved).map(|steps| case.with_steps(spelt(&steps)))).map(drop)
+        let all = joined.chain(inlined).chain(moved);
+        self.attempt_any(all.map(|steps| case.with_steps(spelt(&steps)))).map(drop)
     }
 }
 
@@ -69,6 +71,16 @@ fn join(steps: &[Placed], from: u8, to: u8) -> Vec<Placed> {
     let is_with_itself = |(filter, step): &Placed| matches!(step.op, Op::Numbered(verb, other) if verb != Verb::New && other == *filter);
     let joined = steps.map(|(filter, step)| (renamed(*filter), with_other(step, renamed)));
     joined.filter(|step| !is_with_itself(step)).collect()
+}
+
+/// If the step at this place takes from another filter, that filter's earlier ops are run in its stead.
+fn inline(steps: &[Placed], place: usize) -> Option<Vec<Placed>> {
+    let (taker, Step { op: Op::Numbered(verb, giver), .. }) = steps[place] else { return None };
+    let is_given = |(filter, step): &&Placed| *filter == giver && step.op != NEW;
+    let (given, others): (Vec<_>, Vec<_>) = steps[..place].iter().partition(is_given);
+    let taken = given.into_iter().map(|(_, step)| (taker, step.clone()));
+    let inlined = others.into_iter().cloned().chain(taken).chain(steps[place + 1..].to_vec());
+    (verb != Verb::New).then(|| inlined.collect())
 }
 
 /// Changes the number of the other filter, if the step names one.

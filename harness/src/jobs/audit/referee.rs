@@ -7,6 +7,7 @@ use crate::judge::{
     Class, Detail, Failure, Judge, Ruling, Session, confirm_on_fresh_keys, tolerance,
 };
 use crate::spec::{Case, Kind, Laws, Setup, Size, Verb};
+use crate::subject::Pace;
 use std::time::{Duration, Instant};
 
 /// Counters of two bits are exact up to here, and stick at the next value.
@@ -144,9 +145,12 @@ fn is_only_slow(Failure { case, class, .. }: &Failure, session: &mut Session) ->
         _ => size.with_capacity(size.capacity() / TIMES_SMALLER),
     };
     let smaller = Case { setup: Setup { size, ..case.setup }, steps: case.steps.clone() };
+    // A verb that has hung is given little time in a search, and here it needs all of it.
+    session.driver().set_pace(Pace::Confirming);
     // The hang has cost a process, and starting the next must not be timed.
     _ = session.judge(&smaller.with_ops([]))?;
     let start = Instant::now();
     let hangs = session.judge(&smaller)?.find(|class| class.kind() == Kind::Hang).is_some();
+    session.driver().set_pace(Pace::Batches);
     Ok(!hangs && start.elapsed() >= NOTICEABLE_TIME)
 }
