@@ -5,7 +5,8 @@ use crate::{SEEDS, header, median};
 use serde_json::Value;
 
 pub fn print() {
-    print_for(|builtin| builtin["fault"] != "lost-key/race");
+    // That one's fault needs a larger table than an audit makes.
+    print_for(|one| one["fault"] != "lost-key/race" && one["name"] != "large-bloom-narrow-load");
 }
 
 /// These need the machine to themselves.

@@ -46,7 +46,25 @@ export function drawRows(rows) {
     cells,
   );
   const hints = [...(rows.some((row) => row.rate) ? [THE_LINE] : []), ...sources, ...timed];
-  return el("div", "", el("div", "rows", drawn), el("p", "hint", hints.join(" ")));
+  const hint = el("p", "hint", hints.join(" "));
+  return el("div", "", el("div", "rows", drawn), hint, drawLoads(rows));
+}
+
+/** What became of the filters that were saved and loaded. @param {Measured[]} rows */
+function drawLoads(rows) {
+  const loads = rows.flatMap((row) => (row.loaded ? [{ row, ...row.loaded }] : []));
+  if (loads.length === 0) return false;
+  const cells = loads.map(({ row, bytes, seconds, rate }) => [
+    thousands(row.capacity),
+    askedFor(row),
+    thousands(bytes),
+    (seconds * 1000).toFixed(1),
+    rate && inUnitOf(rate, rate.measured),
+  ]);
+  const titles = ["Capacity", "Asked for", "Bytes saved", "Load, ms", "Rate after that"];
+  const process = loads[0].in_new_process ? "a new" : "the same";
+  const hint = `Each was saved when full, and loaded in ${process} process.`;
+  return el("div", "", el("div", "loads", table(titles, cells)), el("p", "hint", hint));
 }
 
 /** A row's figures are all written as its promise is. @param {Rate} rate @param {number} figure */

@@ -25,6 +25,7 @@
  * @typedef {{setup: Setup, capacity: number, standing: string, rate?: Rate, ratio?: number,
  *   lookups_to_decide?: number, bits?: {per_key: number, from: string, bound?: number},
  *   filters: number, refused_lists?: number,
+ *   loaded?: {bytes: number, seconds: number, in_new_process: boolean, rate?: Rate},
  *   first_refusal?: number, lost_keys: number, nanoseconds: Record<string, number | null>}} Measured
  * @typedef {{setup: Setup, keys: string, churned: boolean, removed?: boolean, after?: string[], held: number,
  *   lookups: number, positives: number, measured: number, low: number, high: number, promised: number | null,

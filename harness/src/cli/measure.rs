@@ -7,6 +7,7 @@ use super::verdict::{self, VerdictArgs};
 use crate::engine::{DEFAULT_OUT, Settings};
 use crate::error::Result;
 use crate::jobs::measure::measure;
+use crate::spec::Size;
 use clap::builder::RangedU64ValueParser;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -31,6 +32,12 @@ pub(super) struct Measure {
     /// The false-positive rates to ask for [default: 0.1,0.01,1e-4,1e-6]
     #[arg(long, value_name = "RATE,...", value_delimiter = ',', help_heading = SIZES)]
     rate: Vec<f64>,
+    /// The number of counters of a filter that is sized by shape, in place of a capacity and a rate
+    #[arg(long, value_name = "N", requires = "k", conflicts_with_all = ["capacity", "rate"], help_heading = SIZES)]
+    m: Option<usize>,
+    /// The number of its probes
+    #[arg(long, value_name = "N", requires = "m", help_heading = SIZES)]
+    k: Option<usize>,
     /// Picks the filters' seeds
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = SEARCH)]
     seed: u64,
@@ -56,9 +63,10 @@ impl Measure {
         let Measure { seed, time, jobs, out, .. } = self;
         let settings = Settings { seed, time, jobs, out: Some(out), ..Settings::default() };
         let settings = self.tolerance.apply(self.shard.apply(settings));
+        let shape = self.m.zip(self.k).map(|(m, k)| Size::Shape { m, k });
         let job = |mut settings: Settings| {
             let subject = self.subject.start(&mut settings.time)?;
-            measure(&subject, &settings, &self.capacity, &self.rate)
+            measure(&subject, &settings, &self.capacity, &self.rate, shape)
         };
         self.verdict.run(settings, job).map(Exit::from)
     }

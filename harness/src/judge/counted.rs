@@ -5,7 +5,7 @@ use super::{Class, Detail, End, Failure, Judge, LEAST_SAMPLE, Play, Rate, Ruling
 use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::spec::{Bulk, Case, Hello, Key, Op, Role, Setup, Size, Verb};
-use crate::subject::{Driver, Stop, Subject};
+use crate::subject::{Driver, Reloaded, Stop, Subject};
 use crate::text::thousands;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -129,6 +129,21 @@ impl<'a> Counted<'a> {
         Ok(timing)
     }
 
+    /// Runs a `save` or a `restart`. A refusal of its own bytes ends the case.
+    pub fn reload(&mut self, verb: Verb) -> Play<Reloaded> {
+        let op = Op::new(verb, &[]);
+        let reloaded = self.guarded(op.clone(), |driver| driver.reload_large(verb))?;
+        self.changes.steps.push(op.times(1));
+        self.sample = None;
+        if reloaded.is_refused {
+            let message =
+                format!("it refuses the {} bytes that it saved", thousands(reloaded.bytes));
+            self.fail(None, Class::LoadRefused, Detail::Message(message));
+            return Err(End::Halted);
+        }
+        Ok(reloaded)
+    }
+
     /// Looks up those of these keys that are held. Returns how many are lost, too.
     pub fn sweep(&mut self, keys: Range<u64>) -> Play<(u64, Timing)> {
         let first = keys.start.max(self.held.start);
@@ -174,7 +189,9 @@ impl<'a> Counted<'a> {
             .sample
             .filter(|(bulk, _)| bulk.count >= LEAST_SAMPLE as u64 && !self.is_overloaded)?;
         let rate = Rate::unmeasured(self.changes.setup, self.held.end - self.held.start);
-        Some(Rate { keys: "random".into(), ..rate }.counted(positives, lookups.count))
+        let loads = self.changes.ops().map(Op::verb).filter(|&verb| verb != Verb::Bulk);
+        let after = loads.map(|verb| verb.name().into()).collect();
+        Some(Rate { keys: "random".into(), after, ..rate }.counted(positives, lookups.count))
     }
 
     pub fn judge_rate(&mut self) {
@@ -235,7 +252,10 @@ impl Counted<'_> {
         let ended = self.open(case.setup).and_then(|()| {
             for op in case.ops() {
                 let Op::Bulk(bulk) = op else {
-                    self.guarded(op.clone(), |driver| driver.run_op(op.clone()))?;
+                    match op.verb() {
+                        verb @ (Verb::Save | Verb::Restart) => _ = self.reload(verb)?,
+                        _ => _ = self.guarded(op.clone(), |driver| driver.run_op(op.clone()))?,
+                    }
                     continue;
                 };
                 let follows_on = self.changes.steps.is_empty()

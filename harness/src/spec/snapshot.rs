@@ -4,6 +4,7 @@ use super::Key;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::sync::Arc;
 
+/// The most that an audit takes into its memory. `measure` has no such limit.
 pub(crate) const MAX_SAVED_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,9 +16,6 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub fn decode(base64: &str) -> Result<Arc<[u8]>, String> {
-        if base64.len() / 4 * 3 > MAX_SAVED_BYTES {
-            return Err(format!("the saved bytes pass the limit of {} MiB", MAX_SAVED_BYTES >> 20));
-        }
         let bytes = BASE64_STANDARD.decode(base64);
         bytes.map(Arc::from).map_err(|cause| format!("the saved bytes are not base64: {cause}"))
     }

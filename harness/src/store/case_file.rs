@@ -94,9 +94,10 @@ impl TryFrom<Fields> for CaseFile {
         let mut total = 0;
         for (index, step) in case.steps.iter().enumerate() {
             total += u64::from(step.times) * step.op.keys().len().max(1) as u64;
-            // A filter may halt when it is asked for its size, so such a case can end with that.
+            // Such a filter may also be weighed, saved and restarted.
             let is_bulk = matches!(step.op, Op::Bulk(_))
-                || case.is_bulk() && matches!(step.op.verb(), Verb::Bytes | Verb::Save);
+                || case.is_bulk()
+                    && matches!(step.op.verb(), Verb::Bytes | Verb::Save | Verb::Restart);
             if is_bulk != case.is_bulk() {
                 return Err(format!("ops[{index}]: `bulk` cannot share a case with other ops"));
             } else if total > MAX_OPS {

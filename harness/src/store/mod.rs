@@ -21,6 +21,6 @@ pub(crate) use known::{KnownFailures, names_file};
 pub use profile::{Damaged, Profile, WhenFull};
 pub(crate) use report::{Fate, Judged, Lines, OUT_OF_REACH, REACHED, Tried};
 pub use report::{Report, Verdict};
-pub(crate) use row::{Bits, Nanoseconds, Row, Standing};
+pub(crate) use row::{Bits, Loaded, Nanoseconds, Row, Standing};
 pub(crate) use stored::{Stored, read_all, read_each};
 pub(crate) use subject_args::without_commands;

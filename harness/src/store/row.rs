@@ -28,6 +28,14 @@ pub(crate) struct Row {
     pub refused_lists: u64,
     #[serde(default)]
     pub lost_keys: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub loaded: Option<Loaded>,
+    /// What stopped the save or the load of a filter so large that its adapter may be to blame.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub load_trouble: Option<String>,
+    /// The subject was not running for much of the time in which it was timed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_kept_waiting: bool,
     #[serde(default)]
     pub nanoseconds: Nanoseconds,
 }
@@ -49,6 +57,9 @@ impl Row {
             first_refusal: None,
             refused_lists: 0,
             lost_keys: 0,
+            loaded: None,
+            load_trouble: None,
+            was_kept_waiting: false,
             nanoseconds: Nanoseconds::default(),
         }
     }
@@ -76,6 +87,18 @@ pub(crate) struct Bits {
     /// The fewest that any filter needs for the measured rate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bound: Option<f64>,
+}
+
+/// A full filter that was saved and loaded.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Loaded {
+    /// The length of its file.
+    pub bytes: u64,
+    /// How long the load took. For an adapter, that includes sending it the bytes.
+    pub seconds: f64,
+    pub in_new_process: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rate: Option<Rate>,
 }
 
 /// For one op, inside the subject.

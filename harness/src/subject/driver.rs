@@ -6,7 +6,7 @@ use crate::spec::{Bulk, Op, Outcome, Setup, Step, Verb};
 use serde_json::Value;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Runs ops on one filter at a time. After a [`Stop`] or a break, only `open` makes sense.
 pub(crate) trait Driver {
@@ -20,6 +20,14 @@ pub(crate) trait Driver {
     fn read(&mut self, ops: &[Op]) -> Result<Vec<Vec<usize>>, Stop>;
 
     fn save(&mut self) -> Result<Arc<[u8]>, Stop>;
+
+    /// Runs a `save` or a `restart` on a filter that may be too large for this process to hold a copy of.
+    fn reload_large(&mut self, _verb: Verb) -> Result<Reloaded, Stop> {
+        let (saved, start) = (self.save()?, Instant::now());
+        let bytes = saved.len() as u64;
+        let is_refused = self.run_op(Op::load(saved, Vec::new()))? == Outcome::Refused;
+        Ok(Reloaded { is_refused, bytes, load_time: start.elapsed() })
+    }
 
     /// Runs each list of steps on a thread of its own, and returns the results of each.
     fn together(&mut self, threads: &[&[Step]]) -> Result<Vec<Vec<Outcome>>, Stop>;
@@ -57,6 +65,13 @@ pub(crate) trait Driver {
         let counters = self.read(&[Op::new(Verb::Counters, &[])])?.remove(0);
         Ok(as_counters(&counters))
     }
+}
+
+pub(crate) struct Reloaded {
+    pub is_refused: bool,
+    /// The length of the saved filter.
+    pub bytes: u64,
+    pub load_time: Duration,
 }
 
 /// A counter that has gone below zero shows as a very large one.

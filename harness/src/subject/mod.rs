@@ -18,7 +18,7 @@ pub(crate) mod wire;
 
 #[cfg(feature = "cli")]
 pub(crate) use adapter::{Adapter, Limits};
-pub(crate) use driver::{Coverage, Driver, Pace, See, Shown, Stop, Watch, as_counters};
+pub(crate) use driver::{Coverage, Driver, Pace, Reloaded, See, Shown, Stop, Watch, as_counters};
 pub(crate) use halt::Halt;
 pub(crate) use panics::catch as catch_panic;
 #[cfg(feature = "fuzz")]

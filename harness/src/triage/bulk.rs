@@ -1,4 +1,4 @@
-//! Why a key was lost in a case whose keys come from a counter. Only a refusal is put to the test.
+//! Why a key was lost in a case whose keys come from a counter. A load and a refusal are put to the test.
 
 use crate::deadline::Deadline;
 use crate::error::Result;
@@ -11,31 +11,59 @@ const MOST_RUNS: usize = 8;
 const MOST_LISTED_KEYS: usize = 4096;
 
 pub(super) fn cause(subject: &Subject, case: &Case, deadline: Deadline) -> Result<Cause> {
+    let (mut counted, mut tried) = (Counted::new(subject, deadline), case.clone());
+    for (verb, plainer, cause) in
+        [(Verb::Restart, Some(Verb::Save), Cause::Restart), (Verb::Save, None, Cause::Reload)]
+    {
+        if tried.uses(verb) {
+            let replace = |op: &Op| match op.verb() == verb {
+                true => plainer.map(|plainer| Op::new(plainer, &[])),
+                false => Some(op.clone()),
+            };
+            tried = tried.with_ops(tried.ops().filter_map(replace));
+            if counted.judge(&tried)?.find(Class::is_loss).is_none() {
+                return Ok(cause);
+            }
+        }
+    }
     if subject.hello.has(Verb::Build) {
         return Ok(Cause::Build);
     }
-    let (mut counted, mut tried) = (Counted::new(subject, deadline), case.clone());
+    let with_every_add = tried.clone();
     for _ in 0..MOST_RUNS {
         let loses = counted.judge(&tried)?.find(Class::is_loss).is_some();
         let accepted = with_adds_before(counted.held.end, &tried);
         if accepted == tried {
-            return Ok(if loses || tried == *case { Cause::Unknown } else { Cause::RefusedAdd });
+            return Ok(if loses || tried == with_every_add {
+                Cause::Unknown
+            } else {
+                Cause::RefusedAdd
+            });
         }
         tried = accepted;
     }
     Ok(Cause::Unknown)
 }
 
-/// A case that fills the largest of the sizes that is cheap to fill, and lists its keys.
+/// A case that fills the largest of the sizes that is cheap to fill, lists its keys, and goes on as this one does.
 pub(super) fn at_a_smaller_size(case: &Case, sizes: &[Size]) -> Option<Case> {
     let Op::Bulk(bulk) = case.ops().next()? else { return None };
     let cheap = sizes.iter().filter(|size| size.capacity() <= MOST_LISTED_KEYS);
     let size = *cheap.max_by_key(|size| size.rank())?;
     let keys = Vec::from_iter(bulk.keys().take(size.capacity()));
-    let ops = match bulk.verb {
+    let mut ops = match bulk.verb {
         Verb::Build => vec![Op::new(Verb::Build, &keys)],
-        _ => keys.into_iter().map(Op::Add).collect(),
+        _ => keys.iter().cloned().map(Op::Add).collect(),
     };
+    for op in case.ops() {
+        match op {
+            Op::Bulk(bulk) if bulk.verb == Verb::Remove => {
+                ops.extend(keys[..keys.len() / 2].iter().cloned().map(Op::Remove))
+            }
+            Op::Bulk(_) => {}
+            load => ops.push(load.clone()),
+        }
+    }
     Some(Case::new(Setup { size, ..case.setup }, []).with_ops(ops))
 }
 

@@ -62,6 +62,10 @@ test("measure has its table, and its plots put each figure where the axes say", 
     rows.map((row) => (-Math.log2(row.rate.measured)).toFixed(2)),
   );
   assert.deepEqual(await column(page, "Rate is"), Array(4).fill("kept"));
+  assert.deepEqual(
+    await texts(page, ".loads tbody tr > :nth-child(3)"),
+    rows.map((row) => row.loaded.bytes.toLocaleString("en")),
+  );
 
   const [rates, bits] = await page.locator(".plot").all();
   assertNear(

@@ -1,4 +1,4 @@
-//! Filters without removal, their saved files, and `measure`.
+//! Filters without removal, and their saved files.
 
 use crate::sandbox::{BINARY, Ran, Sandbox};
 use serde_json::{Value, json};
@@ -66,68 +66,6 @@ fn the_profile_says_what_a_damaged_file_does() {
         let profile = &audit(&Sandbox::new(), name, 9).exits(0).json()["profile"];
         assert_eq!((&profile["truncated"], &profile["empty"]), (&json!(fate), &json!(fate)));
     }
-}
-
-#[test]
-fn measure_gives_the_rate_the_bits_and_the_first_refusal() {
-    let measure = |flags| Sandbox::new().run(&format!("measure --json {flags}")).exits(0).json();
-    let row = &measure("--capacity 100000 --rate 0.01 --impl plain-bloom")["rows"][0];
-    let number = |value: &Value| value.as_f64().unwrap();
-    // Seven probes at 7 / ln 2 bits for each key give 2^-7.
-    assert!(
-        (number(&row["rate"]["low"]) * 0.98..number(&row["rate"]["high"]) * 1.02)
-            .contains(&0.0078125)
-    );
-    assert_eq!(
-        format!("{:.1} {}", number(&row["bits"]["per_key"]), row["bits"]["from"]),
-        r#"10.1 "bytes""#
-    );
-    assert!(row["nanoseconds"]["hit"].is_number() && row["nanoseconds"]["remove"].is_null());
-    let row = &measure("--capacity 1000 --rate 0.1 -- bloomcheck serve cuckoo")["rows"][0];
-    assert!((1000.0..=1176.0).contains(&number(&row["first_refusal"])), "{row}");
-}
-
-#[cfg(unix)]
-#[test]
-fn an_adapter_without_bulk_gets_the_same_rate_and_no_times() {
-    let sandbox = Sandbox::new();
-    let hello = r#"[{"protocol":1,"sizing":"rate","family":"insert-only"}]"#;
-    sandbox.write(
-        "adapter.sh",
-        format!("read -r line; echo '{hello}'; exec \"$1\" serve plain-bloom"),
-    );
-    let row = |subject| {
-        sandbox
-            .run(&format!("measure --json --capacity 200000 --rate 0.1 {subject}"))
-            .exits(0)
-            .json()["rows"][0]
-            .take()
-    };
-    let (plain, bulk) = (row("-- sh adapter.sh bloomcheck"), row("--impl plain-bloom"));
-    assert_eq!(plain["rate"], bulk["rate"]);
-    assert!(plain["nanoseconds"]["add"].is_null());
-}
-
-#[test]
-fn what_measure_finds_has_a_small_file_that_replays() {
-    for (size, name, label, safe) in [
-        ("200000 --rate 1e-6", "plain-bloom-short-hash", "false-positives", "plain-bloom"),
-        ("1000 --rate 0.01", "cuckoo-dropped-victim", "lost-key/refused-add", "cuckoo"),
-    ] {
-        let sandbox = Sandbox::new();
-        sandbox.run(&format!("measure --capacity {size} --impl {name}")).exits(1).prints(label);
-        let [file] = &sandbox.list("bloomcheck-findings")[..] else { panic!("{name}") };
-        assert!(sandbox.read(format!("bloomcheck-findings/{file}")).len() < 2000);
-        sandbox.run(&format!("replay bloomcheck-findings --impl {name}")).exits(1).prints(label);
-        sandbox.run(&format!("replay bloomcheck-findings --impl {safe}")).exits(0);
-    }
-}
-
-#[test]
-fn a_rate_that_the_budget_cannot_decide_is_unfinished() {
-    let ran =
-        Sandbox::new().run("measure --capacity 10 --rate 1e-11 --time 0.2 --impl plain-bloom");
-    ran.exits(2).prints("  unfinished").prints("Give it more --time");
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod init;
 mod interpreted;
 mod lab;
 mod laws;
+mod measure;
 mod outputs;
 mod prove;
 mod released;

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 #[rustfmt::skip]
-pub(super) const ENTRIES: [Entry; 18] = [
+pub(super) const ENTRIES: [Entry; 19] = [
     Entry::correct("counting-bloom", "sticky 8-bit counters that it shows, binary keys, and every op"),
     Entry::correct("counting-bloom-two-bits", "its counters stick at 3"),
     Entry::correct("counting-bloom-own-salt", "draws a salt for each filter, so no two answer alike"),
@@ -29,6 +29,7 @@ pub(super) const ENTRIES: [Entry; 18] = [
     Entry::faulty("counting-bloom-global-size", "lost-key/other-filter", "keeps its size in a global, which each new filter sets"),
     Entry::faulty("counting-bloom-lossy-key", "lost-key/add", "an add mends a key that is not UTF-8, and a lookup does not"),
     Entry::runaway("counting-bloom-trusting-load", "crash/damaged-file", "ends its process if a file is too short"),
+    Entry::faulty("large-bloom-narrow-load", "lost-key/reload", "a load counts its bits in 32, which only `measure` reaches"),
 ];
 const VISIBLE: usize = 0;
 const TWO_BITS: usize = 1;
@@ -48,6 +49,7 @@ const BITWISE_INTERSECT: usize = 14;
 const GLOBAL_SIZE: usize = 15;
 const LOSSY_KEY: usize = 16;
 const TRUSTING_LOAD: usize = 17;
+const NARROW_LOAD: usize = 18;
 
 /// A tiny filter strays far from the usual formula, so it has some counters to spare.
 const SPARE_COUNTERS: usize = 16;
@@ -224,6 +226,10 @@ impl<const KIND: usize> Filter for Counting<KIND> {
         if KIND == PADDED_LOAD {
             let whole = counters.len() / WORD * WORD;
             counters[whole..].fill(Self::TOP);
+        }
+        if KIND == NARROW_LOAD {
+            let bits = (counters.len() as u32).wrapping_mul(u8::BITS);
+            counters[(bits / u8::BITS) as usize..].fill(0);
         }
         let [salt, len] = [*salt, *len].map(u64::from_le_bytes);
         Some(Counting { counters: Rc::new(counters.into()), salt, len, ..empty })

@@ -21,6 +21,6 @@ pub(crate) fn catalogue(visitor: &mut impl Visitor) {
     show!(plain::Plain: 0 1 2 3 4 5 6 7);
     show!(growing::Growing: 0 1 2);
     show!(xor::Xor: 0 1 2);
-    show!(counting::Counting: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17);
+    show!(counting::Counting: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18);
     visitor.black_box::<deletable::Deletable>(deletable::ENTRY);
 }

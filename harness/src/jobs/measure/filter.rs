@@ -4,14 +4,20 @@ use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::judge::{Counted, End, Failure, Judge, Play, Rate, Timing};
 use crate::spec::{Bulk, Hello, MAX_BULK, Op, Setup, Verb};
-use crate::subject::Subject;
+use crate::store::Loaded;
+use crate::subject::{Reloaded, Subject};
 use std::sync::atomic::AtomicU64;
+use std::time::{Duration, Instant};
 
 /// Each seed has a range of key numbers of this length. Its second half is never added.
 const KEYS_OF_A_SEED: u64 = 8 * MAX_BULK;
 const SEEDS: u64 = 1024;
-/// A larger filter might pass the limit on saved bytes.
-const MOST_KEYS_SAVED: u64 = 10_000_000;
+/// A larger filter's file may be longer than a string in its adapter's language can be. So where its
+/// save or load halts, the library may not be to blame.
+const MOST_KEYS_SURE_TO_SAVE: usize = 1_000_000;
+/// Times are too high if the fill takes so many times its processor time. A short fill does not tell.
+const BUSY_RATIO: f64 = 1.3;
+const TELLING_TIME: Duration = Duration::from_millis(300);
 const FIRST_LOOKUPS: u64 = 1024;
 /// A filter that is a row by itself gets up to so many times the planned lookups if its rate is
 /// near the line, and so many if it is over.
@@ -28,6 +34,8 @@ pub(super) struct Task {
     pub keys: u64,
     /// Only the first of a row's filters is weighed, overloaded and drained.
     pub is_first: bool,
+    /// It is saved and loaded, if it can be, and then judged again.
+    pub is_loaded: bool,
     /// Its sample goes on until it decides. That would bias a mean of several.
     pub is_alone: bool,
     pub lookups: u64,
@@ -44,6 +52,11 @@ pub(super) struct Measured {
     pub bits: Option<(f64, &'static str)>,
     pub first_refusal: Option<u64>,
     pub lost_keys: u64,
+    pub loaded: Option<Loaded>,
+    /// What stopped a very large filter's save or load.
+    pub load_trouble: Option<String>,
+    /// Its process waited for a processor, or for something else, while it was timed.
+    pub was_kept_waiting: bool,
     pub add: Timing,
     pub hit: Timing,
     pub miss: Timing,
@@ -68,6 +81,9 @@ pub(super) fn measure(
         bits: None,
         first_refusal: None,
         lost_keys: 0,
+        loaded: None,
+        load_trouble: None,
+        was_kept_waiting: false,
         add: Timing::default(),
         hit: Timing::default(),
         miss: Timing::default(),
@@ -91,19 +107,25 @@ impl Measured {
         let (count, capacity) = (task.keys, task.setup.size.capacity() as u64);
         judge.open(task.setup)?;
         let verb = if hello.has(Verb::Build) { Verb::Build } else { Verb::Add };
-        self.add = judge.add(Bulk { verb, first, count })?;
+        self.fill(Bulk { verb, first, count }, judge)?;
         let held = judge.held.end - first;
         self.refused_its_list = held < count && verb == Verb::Build;
         self.first_refusal = (held < count && verb == Verb::Add).then_some(held);
         if held == 0 {
             return Ok(());
-        } else if task.is_first {
-            self.bits = bytes(hello, judge)?.map(|(bytes, from)| {
-                (bytes as f64 * 8.0 / if held < count { held } else { capacity } as f64, from)
-            });
+        }
+        let bits =
+            |bytes: u64| bytes as f64 * 8.0 / if held < count { held } else { capacity } as f64;
+        if task.is_first && hello.has(Verb::Bytes) {
+            self.bits = Some((bits(bytes(hello, judge)?), "bytes"));
         }
         (self.lost_keys, self.hit) = judge.sweep(judge.held.clone())?;
         self.sample(task, judge, first + KEYS_OF_A_SEED / 2)?;
+        if task.is_loaded && hello.has(Verb::Save) {
+            let loaded = self.load(task, hello, judge);
+            self.bits = self.bits.or(self.loaded.as_ref().map(|file| (bits(file.bytes), "save")));
+            loaded?;
+        }
         if !task.is_first || verb == Verb::Build || self.lost_keys > 0 {
             return Ok(());
         }
@@ -118,8 +140,44 @@ impl Measured {
             self.first_refusal = (judge.held.end < more.end()).then(|| judge.held.end - first);
             self.lost_keys = judge.sweep(judge.held.clone())?.0;
         }
-        if hello.has(Verb::Remove) {
-            self.remove = judge.remove(count.min(SMALL))?;
+        if hello.has(Verb::Remove) && self.lost_keys == 0 {
+            self.remove = judge.remove((judge.held.end - first).div_ceil(2))?;
+            self.lost_keys = judge.sweep(judge.held.clone())?.0;
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, keys: Bulk, judge: &mut Counted) -> Play {
+        let (before, start) = (judge.driver().processor_time(), Instant::now());
+        self.add = judge.add(keys)?;
+        let took = start.elapsed();
+        if let (Some(before), Some(after)) = (before, judge.driver().processor_time()) {
+            let running = after.saturating_sub(before);
+            self.was_kept_waiting = self.add.nanoseconds.is_some()
+                && took > TELLING_TIME.max(running.mul_f64(BUSY_RATIO));
+        }
+        Ok(())
+    }
+
+    /// Saves it and loads it, in a new process if it has one of its own. Then it checks the keys and the rate again.
+    fn load(&mut self, task: Task, hello: &Hello, judge: &mut Counted) -> Play {
+        let in_new_process = hello.has(Verb::Restart);
+        let reloaded = judge.reload(if in_new_process { Verb::Restart } else { Verb::Save });
+        if reloaded.is_err() && task.setup.size.capacity() > MOST_KEYS_SURE_TO_SAVE {
+            let halt = judge.failures.pop_if(|failure| failure.class.is_halt());
+            self.load_trouble = halt.map(|halt| halt.summary());
+        }
+        let Reloaded { bytes, load_time, .. } = reloaded?;
+        let seconds = load_time.as_secs_f64();
+        let loaded = self.loaded.insert(Loaded { bytes, seconds, in_new_process, rate: None });
+        if self.lost_keys == 0 {
+            self.lost_keys = judge.sweep(judge.held.clone())?.0;
+        }
+        // A second sample would only repeat what the first has found.
+        if judge.failures.is_empty() {
+            judge.look_up_new(judge.first_new, task.lookups)?;
+            judge.judge_rate();
+            loaded.rate = judge.rate();
         }
         Ok(())
     }
@@ -149,14 +207,11 @@ impl Measured {
     }
 }
 
-/// How much the filter takes, and how that is known.
-pub(super) fn bytes(hello: &Hello, judge: &mut Counted) -> Play<Option<(u64, &'static str)>> {
+/// How much the filter takes, by `bytes` or else by `save`. It must have one of the two.
+pub(super) fn bytes(hello: &Hello, judge: &mut Counted) -> Play<u64> {
     let [bytes, save] = [Verb::Bytes, Verb::Save].map(|verb| Op::new(verb, &[]));
-    Ok(if hello.has(Verb::Bytes) {
-        Some((judge.guarded(bytes.clone(), |driver| driver.read(&[bytes]))?[0][0] as u64, "bytes"))
-    } else if hello.has(Verb::Save) && judge.held.end - judge.held.start <= MOST_KEYS_SAVED {
-        Some((judge.guarded(save, |driver| driver.save())?.len() as u64, "save"))
-    } else {
-        None
+    Ok(match hello.has(Verb::Bytes) {
+        true => judge.guarded(bytes.clone(), |driver| driver.read(&[bytes]))?[0][0] as u64,
+        false => judge.guarded(save, |driver| driver.save())?.len() as u64,
     })
 }

@@ -1,12 +1,13 @@
 //! The rate, the bits and the time that a filter takes, size by size.
 
 mod filter;
+mod notes;
 mod row;
 mod worst_sizes;
 
 use crate::engine::{self, Job, Need, Piece, Scope, Settings, Wave};
 use crate::error::{Error, Result};
-use crate::spec::{Hello, Setup, Size, Verb};
+use crate::spec::{Hello, Setup, Size};
 use crate::store::{KnownFailures, Report, Row, Standing};
 use crate::subject::Subject;
 use crate::text::counted;
@@ -19,25 +20,35 @@ const CAPACITIES: [usize; 6] = [10, 100, 1000, 10_000, 100_000, 1_000_000];
 const RATES: [f64; 4] = [0.1, 0.01, 1e-4, 1e-6];
 const BUDGET: Duration = Duration::from_secs(300);
 
-/// With no capacities or no rates, the usual ones are taken.
+/// With no capacities or no rates, the usual ones are taken. A shape is measured in place of both.
 pub(crate) fn measure(
     subject: &Subject,
     settings: &Settings,
     capacities: &[usize],
     rates: &[f64],
+    shape: Option<Size>,
 ) -> Result<Report> {
-    let sizes = sizes(&subject.hello, capacities, rates)?;
+    let sizes = match shape {
+        None => sizes(&subject.hello, capacities, rates)?,
+        Some(_) if subject.hello.sizing != Sizing::Shape => {
+            return Err(Error::Usage(
+                "the subject is not sized by m and k, so give it --capacity".into(),
+            ));
+        }
+        Some(shape) => vec![shape.checked().map_err(Error::Usage)?],
+    };
+    let size_is_named = !capacities.is_empty() || shape.is_some();
     let settings = Settings { time: settings.time.or(Some(BUDGET)), ..settings.clone() };
     let mut grid = Grid {
         subject,
         settings: &settings,
         sizes: sizes.into_iter().map(Planned::full).collect(),
-        rates_to_weigh_at: capacities.is_empty().then_some(if rates.is_empty() {
+        rates_to_weigh_at: (!size_is_named).then_some(if rates.is_empty() {
             &RATES
         } else {
             rates
         }),
-        size_is_named: !capacities.is_empty(),
+        size_is_named,
         rows: Vec::new(),
     };
     engine::run(&mut grid, subject, &settings)
@@ -151,13 +162,7 @@ impl Job for Grid<'_> {
             .rows
             .extend(unreached.into_iter().map(|size| Row::not_reached(Setup::black_box(size, 0))));
         report.rows.sort_by_key(|row| (row.setup.size.capacity(), row.setup.size.rank()));
-        let hello = &self.subject.hello;
-        if !hello.has(Verb::Bytes)
-            && report.rows.iter().any(|row| row.rate.is_some() && row.bits.is_none())
-        {
-            let note = "Bits for a key are left out where they cannot be measured. To have them, give the subject the `bytes` op.";
-            report.notes.push(note.into());
-        }
+        report.notes.extend(notes::notes(&report.rows, &self.subject.hello));
         let count =
             |standing| report.rows.iter().filter(|row| row.standing == standing).count() as u64;
         let (open, late) = (

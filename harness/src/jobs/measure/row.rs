@@ -53,7 +53,7 @@ impl Measurement<'_> {
         let filters = (affordable / self.keys).clamp(1, MOST_FILTERS);
         let mut all = Vec::new();
         for multiple in ATTEMPTS {
-            all = self.filters(0..filters, filters, lookups(size) * multiple, piece)?;
+            all = self.filters(0..filters, filters, lookups(size) * multiple, false, piece)?;
             let is_open = |rate: Rate| !rate.is_low_enough() && rate.low <= rate.line();
             let is_clean = all.iter().all(|one| one.failures.is_empty() && !one.is_unfinished);
             if filters == 1 || !is_clean || !mean_rate(&all).is_some_and(is_open) {
@@ -69,10 +69,13 @@ impl Measurement<'_> {
             .flat_map(|one| one.failures)
             .partition(|failure| failure.class.is_statistical());
         let is_suspected = |class| suspects.iter().any(|suspect| suspect.class == class);
-        if is_suspected(Class::FalsePositives)
-            || row.rate.as_ref().is_some_and(|rate| rate.measured > rate.line())
-        {
-            let excess = self.confirm(Class::FalsePositives, piece)?;
+        let is_over = row.rate.as_ref().is_some_and(|rate| rate.measured > rate.line());
+        if is_suspected(Class::FalsePositives) || is_over {
+            let needs_a_load = !is_over
+                && suspects.iter().any(|suspect| {
+                    suspect.case.uses(Verb::Save) || suspect.case.uses(Verb::Restart)
+                });
+            let excess = self.confirm(Class::FalsePositives, needs_a_load, piece)?;
             if excess.is_some() {
                 (row.standing, row.lookups_to_decide) = (Standing::Broken, None);
             }
@@ -81,7 +84,7 @@ impl Measurement<'_> {
         if is_suspected(Class::EarlyRefusal)
             && (self.size_is_named || size.capacity() >= LEAST_CAPACITY)
         {
-            failures.extend(self.confirm(Class::EarlyRefusal, piece)?);
+            failures.extend(self.confirm(Class::EarlyRefusal, false, piece)?);
         }
         piece.record(match row.standing {
             _ if !failures.is_empty() => Ruling::Fail(failures),
@@ -92,11 +95,11 @@ impl Measurement<'_> {
     }
 
     /// Each fresh filter is a row of its own, so that its case alone can show the fault.
-    fn confirm(&self, class: Class, piece: &mut Piece) -> Result<Option<Failure>> {
+    fn confirm(&self, class: Class, is_loaded: bool, piece: &mut Piece) -> Result<Option<Failure>> {
         let lookups = if class == Class::FalsePositives { lookups(self.size) } else { 0 };
         confirm_on_fresh_keys(&class, self.size.capacity(), |number| {
             let place = MOST_FILTERS + number;
-            Ok(self.filters(place..place + 1, 1, lookups, piece)?.remove(0).failures)
+            Ok(self.filters(place..place + 1, 1, lookups, is_loaded, piece)?.remove(0).failures)
         })
     }
 
@@ -106,6 +109,7 @@ impl Measurement<'_> {
         places: std::ops::Range<u64>,
         filters: u64,
         lookups: u64,
+        all_are_loaded: bool,
         piece: &mut Piece,
     ) -> Result<Vec<Measured>> {
         let Measurement { subject, settings, size, .. } = *self;
@@ -122,6 +126,7 @@ impl Measurement<'_> {
                 setup: Setup::black_box(size, seed as u32).under(laws),
                 keys: self.keys,
                 is_first: place == 0,
+                is_loaded: place == 0 || all_are_loaded,
                 is_alone: filters == 1,
                 lookups: lookups.div_ceil(filters),
             };
@@ -149,6 +154,7 @@ fn pooled(all: &[Measured]) -> Row {
     let is_unfinished = all.iter().any(|one| one.is_unfinished);
     let standing = match &rate {
         _ if first.is_declined => Standing::Unsupported,
+        _ if first.load_trouble.is_some() => Standing::NotEstablished,
         Some(rate) if rate.is_low_enough() && !is_unfinished && refused_lists == 0 => {
             Standing::Kept
         }
@@ -174,6 +180,9 @@ fn pooled(all: &[Measured]) -> Row {
         first_refusal: all.iter().filter_map(|one| one.first_refusal).min(),
         refused_lists,
         lost_keys: all.iter().map(|one| one.lost_keys).max().unwrap_or(0),
+        loaded: first.loaded.clone(),
+        load_trouble: first.load_trouble.clone(),
+        was_kept_waiting: all.iter().any(|one| one.was_kept_waiting),
         nanoseconds: Nanoseconds {
             add: each(|one| one.add),
             hit: each(|one| one.hit),

@@ -62,7 +62,7 @@ impl Scales<'_> {
         let mut judge = Counted::new(self.subject, self.deadline);
         let setup = Setup::black_box(Size::Rate { capacity, rate: self.rate }, 0);
         match judge.open(setup).and_then(|()| bytes(&self.subject.hello, &mut judge)) {
-            Ok(weight) => Ok(weight.map(|(bytes, _)| bytes as f64 * 8.0)),
+            Ok(bytes) => Ok(Some(bytes as f64 * 8.0)),
             Err(End::Error(error)) => Err(error),
             Err(_) => Ok(None),
         }

@@ -6,7 +6,7 @@ use crate::store::{Nanoseconds, Row, Standing};
 use crate::text::thousands;
 use std::fmt::{self, Formatter};
 
-const COLUMNS: usize = 14;
+const COLUMNS: usize = 17;
 const TITLES: [&str; COLUMNS] = [
     "capacity",
     "promise",
@@ -22,7 +22,13 @@ const TITLES: [&str; COLUMNS] = [
     "hit",
     "miss",
     "remove",
+    "bytes saved",
+    "ms to load",
+    "rate after that",
 ];
+/// The first columns name a row. Those from the second number on are about its load, and make a table of their own.
+const NAMING_COLUMNS: usize = 2;
+const FIRST_LOAD_COLUMN: usize = 14;
 
 /// Small rates have too many zeros to count.
 fn share(rate: f64) -> String {
@@ -33,6 +39,7 @@ fn cells(row: &Row) -> [String; COLUMNS] {
     let number =
         |value: Option<f64>, decimals: usize| value.map(|value| format!("{value:.decimals$}"));
     let (rate, Nanoseconds { add, hit, miss, remove }) = (row.rate.as_ref(), row.nanoseconds);
+    let loaded = row.loaded.as_ref();
     [
         Some(thousands(row.setup.size.capacity() as u64)),
         match row.setup.size {
@@ -51,6 +58,9 @@ fn cells(row: &Row) -> [String; COLUMNS] {
         number(hit, 0),
         number(miss, 0),
         number(remove, 0),
+        loaded.map(|loaded| thousands(loaded.bytes)),
+        number(loaded.map(|loaded| loaded.seconds * 1000.0), 1),
+        loaded.and_then(|loaded| Some(share(loaded.rate.as_ref()?.measured))),
     ]
     .map(Option::unwrap_or_default)
 }
@@ -61,13 +71,16 @@ pub(super) fn table(f: &mut Formatter, rows: &[Row]) -> fmt::Result {
         lines.iter().map(|line| line[column].len()).max().unwrap_or(0)
     });
     // A column in which nothing is known is left out.
-    let joined = |line: &[String; COLUMNS]| {
-        let columns = (0..TITLES.len()).filter(|&column| widths[column] > 0);
+    let joined = |line: &[String; COLUMNS], is_of_loads: bool| {
+        let is_in_table =
+            |c: &usize| *c < NAMING_COLUMNS || (*c >= FIRST_LOAD_COLUMN) == is_of_loads;
+        let columns = (0..COLUMNS).filter(is_in_table).filter(|&column| widths[column] > 0);
         columns
             .map(|c| format!("  {:>1$}", line[c], widths[c].max(TITLES[c].len())))
             .collect::<String>()
     };
-    writeln!(f, "{}", paint(f, BOLD, joined(&TITLES.map(String::from))))?;
+    let titles = TITLES.map(String::from);
+    writeln!(f, "{}", paint(f, BOLD, joined(&titles, false)))?;
     for (row, line) in rows.iter().zip(&lines) {
         let remark = match (row.standing, row.lookups_to_decide) {
             (Standing::Kept, _) => String::new(),
@@ -87,7 +100,7 @@ pub(super) fn table(f: &mut Formatter, rows: &[Row]) -> fmt::Result {
                 format_args!("not established; about {} lookups would decide", thousands(lookups)),
             ),
         };
-        writeln!(f, "{}", format!("{}  {remark}", joined(line)).trim_end())?;
+        writeln!(f, "{}", format!("{}  {remark}", joined(line, false)).trim_end())?;
     }
     if rows.iter().any(|row| row.nanoseconds.add.is_some()) {
         writeln!(f, "times: nanoseconds for one op, inside the subject")?;
@@ -106,6 +119,14 @@ pub(super) fn table(f: &mut Formatter, rows: &[Row]) -> fmt::Result {
             "bits/key: from {source}, at a capacity of {} and up",
             thousands(least as u64)
         )?;
+    }
+    if let Some(loaded) = rows.iter().find_map(|row| row.loaded.as_ref()) {
+        let process = if loaded.in_new_process { "a new" } else { "the same" };
+        writeln!(f, "saved when full, and loaded in {process} process:")?;
+        writeln!(f, "{}", paint(f, BOLD, joined(&titles, true)))?;
+        for (_, line) in rows.iter().zip(&lines).filter(|(row, _)| row.loaded.is_some()) {
+            writeln!(f, "{}", joined(line, true).trim_end())?;
+        }
     }
     Ok(())
 }

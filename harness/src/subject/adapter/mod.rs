@@ -9,6 +9,7 @@ mod process;
 mod redaction;
 mod remote;
 mod report;
+mod spool;
 mod usage;
 
 use super::{Stop, Subject};

@@ -4,9 +4,10 @@ use super::Adapter;
 use super::clock::{Clock, TICK};
 use super::family::{Family, Streams};
 use super::log::{Log, REDACTED_BYTES};
-use super::pipes::{Heard, Pipes};
+use super::pipes::{Heard, Pipes, Request};
 use super::redaction::Redaction;
 use super::report;
+use super::spool::Spool;
 use super::usage::Meter;
 use crate::deadline::interrupted;
 use crate::error::Error;
@@ -62,6 +63,8 @@ pub(super) struct Process {
     is_relay: bool,
     /// The output that has been read, and not yet returned as a line.
     received: Vec<u8>,
+    /// If there is one, it takes what has been read of an answer whenever that gets long.
+    pub spool: Option<Spool>,
     wait: Wait,
     /// The resident bytes when it had started, and when they were last measured.
     memory_at_start: u64,
@@ -124,6 +127,7 @@ impl Process {
             redaction: adapter.redaction(),
             is_relay: adapter.relay.is_some(),
             received: Vec::new(),
+            spool: None,
             wait: Wait::new(0, 0),
             memory_at_start: 0,
             memory: 0,
@@ -178,16 +182,16 @@ impl Process {
         expected_bytes: usize,
         patience: Patience,
     ) -> Result<Vec<u8>, Stop> {
-        self.send(request.to_vec(), expected_bytes)?;
+        self.send(Box::new(io::Cursor::new(request.to_vec())), expected_bytes)?;
         Ok(self.receive(patience).inspect_err(|_| self.family.kill())?)
     }
 
-    pub fn send(&mut self, request: Vec<u8>, expected_bytes: usize) -> Result<(), Error> {
+    pub fn send(&mut self, request: Request, expected_bytes: usize) -> Result<(), Error> {
         if !self.received.is_empty() {
             return Err(self.blame_output("wrote a line that nobody asked for"));
         }
         self.log.mark();
-        self.wait = Wait::new(SPARE_BYTES + expected_bytes, self.memory);
+        self.wait = Wait::new(SPARE_BYTES.saturating_add(expected_bytes), self.memory);
         self.pipes.send(request);
         Ok(())
     }
@@ -210,8 +214,15 @@ impl Process {
                     self.check_memory(patience)?;
                 }
                 return Ok(std::mem::replace(&mut self.received, rest));
-            } else if self.received.len() >= self.wait.most_bytes {
+            }
+            let spooled = self.spool.as_ref().map_or(0, |spool| spool.length);
+            if spooled + self.received.len() as u64 >= self.wait.most_bytes as u64 {
                 return Err(self.blame_output("floods its output").into());
+            } else if let Some(spool) = &mut self.spool
+                && self.received.len() >= SPARE_BYTES
+            {
+                spool.append(&self.received).map_err(Spool::error)?;
+                self.received.clear();
             }
             // Once the adapter has exited, a child of it may still hold its pipes open.
             if heard == Heard::Closed || heard == Heard::Nothing && has_exited {

@@ -2,12 +2,14 @@
 
 mod driver;
 mod history;
+mod large;
 mod limits;
 mod trace;
 mod whole;
 
 pub(super) use limits::Timings;
 
+use super::pipes::Request;
 use super::process::{Process, Trouble};
 use super::{NO_VERDICT, Pool};
 use crate::error::Error;
@@ -15,6 +17,7 @@ use crate::spec::{Gives, MAX_M, Op, Outcome, Setup, Size, Verb};
 use crate::subject::wire::{Answer, Batch};
 use crate::subject::{Pace, See, Shown, Stop, Watch, as_counters};
 use history::History;
+use std::io::Cursor;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -80,12 +83,22 @@ impl Remote {
 
     /// Sends the batch, and waits for its answer, which is left in `line`.
     fn exchange(&mut self, batch: Batch, limit: Duration) -> Result<(), Trouble> {
+        let answer_bytes = batch.answer_bytes;
+        self.exchange_line(Box::new(Cursor::new(batch.into_line())), answer_bytes, limit)
+    }
+
+    fn exchange_line(
+        &mut self,
+        request: Request,
+        answer_bytes: usize,
+        limit: Duration,
+    ) -> Result<(), Trouble> {
         if self.first_run.as_ref().is_some_and(FirstRun::calls_it_off) {
             return Err(Error::Interrupted.into());
         }
-        let (patience, answer_bytes) = (self.patience(limit), batch.answer_bytes);
+        let patience = self.patience(limit);
         let (process, start) = (self.process()?, Instant::now());
-        let sent = process.send(batch.into_line(), answer_bytes);
+        let sent = process.send(request, answer_bytes);
         let answered = sent.map_err(Trouble::Error).and_then(|()| process.receive(patience));
         self.history.spent += if answered.is_ok() { start.elapsed() } else { Duration::ZERO };
         self.line = answered?;

@@ -15,6 +15,9 @@ pub(super) use threaded::Pipes;
 /// The most that one call reads.
 const CHUNK_BYTES: usize = 1 << 16;
 
+/// A line for the adapter. A long one is read from a file as it is written.
+pub(super) type Request = Box<dyn std::io::BufRead + Send>;
+
 /// What came of one wait for an adapter's output.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Heard {
@@ -42,7 +45,7 @@ mod tests {
                 assert_eq!(pipes.read(&mut echo, Duration::from_millis(1)), Heard::Nothing);
 
                 let request: Vec<u8> = (0..1_000_000_u32).map(|n| (n % 251) as u8).collect();
-                pipes.send(request.clone());
+                pipes.send(Box::new(std::io::Cursor::new(request.clone())));
                 while echo.len() < request.len() {
                     assert_ne!(pipes.read(&mut echo, Duration::from_secs(60)), Heard::Closed);
                 }

@@ -1,9 +1,8 @@
 //! On Unix the calling thread polls both pipes, since waking another thread costs more than most
 //! answers do.
 
-use super::{CHUNK_BYTES, Heard};
+use super::{CHUNK_BYTES, Heard, Request};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::{ChildStdin, ChildStdout};
 use std::time::Duration;
@@ -11,19 +10,19 @@ use std::time::Duration;
 pub(crate) struct Pipes {
     input: ChildStdin,
     output: ChildStdout,
-    unwritten: VecDeque<u8>,
+    unwritten: Option<Request>,
     chunk: Vec<u8>,
 }
 
 impl Pipes {
     pub fn new(input: ChildStdin, output: ChildStdout) -> io::Result<Pipes> {
         rustix::io::ioctl_fionbio(&input, true)?;
-        Ok(Pipes { input, output, unwritten: VecDeque::new(), chunk: vec![0; CHUNK_BYTES] })
+        Ok(Pipes { input, output, unwritten: None, chunk: vec![0; CHUNK_BYTES] })
     }
 
     /// The request is written during the calls to `read` that follow.
-    pub fn send(&mut self, request: Vec<u8>) {
-        self.unwritten.extend(request);
+    pub fn send(&mut self, request: Request) {
+        self.unwritten = Some(request);
     }
 
     /// Appends the adapter's next output to `bytes`. It may return before the timeout.
@@ -33,7 +32,7 @@ impl Pipes {
         let timeout = Timespec::try_from(timeout).expect("the timeout is short");
         let mut pipes =
             [PollFd::new(&self.output, PollFlags::IN), PollFd::new(&self.input, PollFlags::OUT)];
-        let awaited = if self.unwritten.is_empty() { 1 } else { 2 };
+        let awaited = if self.unwritten.is_none() { 1 } else { 2 };
         // A poll fails when a signal arrives, and the caller then tries again.
         if poll(&mut pipes[..awaited], Some(&timeout)).is_err() || pipes[0].revents().is_empty() {
             return if is_input_open { Heard::Nothing } else { Heard::Closed };
@@ -48,9 +47,14 @@ impl Pipes {
     }
 
     fn write_what_fits(&mut self) -> io::Result<()> {
-        while !self.unwritten.is_empty() {
-            match self.input.write(self.unwritten.as_slices().0) {
-                Ok(count) => _ = self.unwritten.drain(..count),
+        while let Some(request) = &mut self.unwritten {
+            let next = request.fill_buf()?;
+            if next.is_empty() {
+                self.unwritten = None;
+                break;
+            }
+            match self.input.write(next) {
+                Ok(count) => request.consume(count),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 Err(error) => return Err(error),
             }

@@ -1,7 +1,7 @@
 //! Windows cannot poll a pipe, so there each of the two has a thread.
 
-use super::{CHUNK_BYTES, Heard};
-use std::io::{self, Read, Write};
+use super::{CHUNK_BYTES, Heard, Request};
+use std::io::{self, Read};
 use std::process::{ChildStdin, ChildStdout};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::Builder;
@@ -11,18 +11,20 @@ use std::time::Duration;
 const WAITING_CHUNKS: usize = 4;
 
 pub(crate) struct Pipes {
-    requests: Sender<Vec<u8>>,
+    requests: Sender<Request>,
     /// `None` says that a pipe has closed.
     chunks: Receiver<Option<Vec<u8>>>,
 }
 
 impl Pipes {
     pub fn new(mut input: ChildStdin, mut output: ChildStdout) -> io::Result<Pipes> {
-        let (requests, unwritten) = mpsc::channel::<Vec<u8>>();
+        let (requests, unwritten) = mpsc::channel::<Request>();
         let (from_reader, chunks) = mpsc::sync_channel(WAITING_CHUNKS);
         let from_writer = from_reader.clone();
         Builder::new().spawn(move || {
-            _ = unwritten.iter().try_for_each(|request| input.write_all(&request));
+            _ = unwritten
+                .iter()
+                .try_for_each(|mut request| io::copy(&mut request, &mut input).map(drop));
             _ = from_writer.send(None);
         })?;
         Builder::new().spawn(move || {
@@ -36,7 +38,7 @@ impl Pipes {
     }
 
     /// If the adapter has closed its input, `read` says so.
-    pub fn send(&mut self, request: Vec<u8>) {
+    pub fn send(&mut self, request: Request) {
         _ = self.requests.send(request);
     }
 

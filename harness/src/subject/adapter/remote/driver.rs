@@ -5,7 +5,7 @@ use super::history::History;
 use crate::spec::{Bulk, Op, Outcome, Setup, Step, Verb};
 use crate::subject::adapter::process::Process;
 use crate::subject::wire::Batch;
-use crate::subject::{Coverage, Driver, Pace, See, Stop, Watch};
+use crate::subject::{Coverage, Driver, Pace, Reloaded, See, Stop, Watch};
 use serde_json::Value;
 use std::sync::Arc;
 use std::time::Duration;
@@ -65,6 +65,10 @@ impl Driver for Remote {
     fn save(&mut self) -> Result<Arc<[u8]>, Stop> {
         let answer = self.ask(&Op::new(Verb::Save, &[]))?;
         self.saved_bytes(answer)
+    }
+
+    fn reload_large(&mut self, verb: Verb) -> Result<Reloaded, Stop> {
+        self.reload_by_file(verb)
     }
 
     fn together(&mut self, threads: &[&[Step]]) -> Result<Vec<Vec<Outcome>>, Stop> {

@@ -1,7 +1,9 @@
 //! The ops that take an exchange to themselves: loading, a merge, threads and bulk.
 
 use super::Remote;
-use crate::spec::{Bulk, Gives, Kind, Op, Outcome, SPARE_FILTER, Snapshot, Step, Verb};
+use crate::spec::{
+    Bulk, Gives, Kind, MAX_SAVED_BYTES, Op, Outcome, SPARE_FILTER, Snapshot, Step, Verb,
+};
 use crate::subject::wire::Answer;
 use crate::subject::{Driver, Halt, Pace, Shown, Stop, Watch};
 use std::ops::ControlFlow;
@@ -19,6 +21,9 @@ impl Remote {
 
     pub(super) fn saved_bytes(&mut self, answer: Answer) -> Result<Arc<[u8]>, Stop> {
         match answer {
+            Answer::Text(base64) if base64.len() / 4 * 3 > MAX_SAVED_BYTES => Err(self.broken(
+                &format!("the saved bytes pass the limit of {} MiB", MAX_SAVED_BYTES >> 20),
+            )),
             Answer::Text(base64) => Snapshot::decode(&base64).map_err(|cause| self.broken(&cause)),
             other => Err(self.unexpected(other, "save")),
         }
@@ -60,7 +65,7 @@ impl Remote {
         self.must_be_renewed(renewed).map(|()| loaded)
     }
 
-    fn must_be_renewed(&mut self, answer: Answer) -> Result<(), Stop> {
+    pub(super) fn must_be_renewed(&mut self, answer: Answer) -> Result<(), Stop> {
         let declined =
             || Stop::Halt(Halt::crash("`new` declined a size that it took before".into()));
         self.is_renewed(answer)?.then_some(()).ok_or_else(declined)
