@@ -13,7 +13,7 @@ class Exact:
         self.held, self.says_yes = set(), False
 
     def suffers(self, fault):
-        return FAULT == fault and len(self.held) > 5000
+        return fault == FAULT and len(self.held) > 5000
 
     def hello(self, version):
         return {"protocol": 1, "sizing": "rate", "ops": ["save"]}

@@ -85,7 +85,7 @@ fn an_op_that_is_only_slow_on_a_large_table_is_no_hang() {
     });
     sandbox.write("input", program.to_string());
     let import = format!("corpus import input --audit --timeout 2 {ADAPTER} slow-clear");
-    sandbox.run(&import).exits(2).complains("the subject passes it");
+    sandbox.run(&import).exits(2).prints("the subject passes it");
     let import = format!("corpus import input --audit --timeout 0.2 {ADAPTER} endless-clear");
     sandbox.run(&import).exits(0).prints("hang");
 }

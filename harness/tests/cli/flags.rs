@@ -37,7 +37,7 @@ fn each_command_has_only_the_flags_that_it_obeys() {
                 PROGRAM,
                 REDIS,
                 VERDICT,
-                "--capacity --rate --seed --time --jobs --shard --out --tolerance",
+                "--capacity --rate --m --k --seed --time --jobs --shard --out --tolerance",
             ],
         ),
         ("check", &[PROGRAM, BOUNDS, POLICY, BUDGET, SEARCH, VERDICT, "--verbose"]),
