@@ -98,10 +98,10 @@ impl Replayed {
     }
 }
 
-/// Refuses a folder in which no finding could be saved. It leaves no folder behind.
+/// Refuses a folder in which no finding could be saved. It leaves nothing behind, even if it is killed.
 pub(super) fn check_folder(folder: &Path) -> Result<()> {
     let existing = folder.ancestors().find(|path| path.symlink_metadata().is_ok());
-    let tried = tempfile::NamedTempFile::new_in(existing.unwrap_or(Path::new(".")));
+    let tried = tempfile::tempfile_in(existing.unwrap_or(Path::new(".")));
     tried.map(drop).map_err(|cause| {
         Error::file(folder, format!("findings cannot be saved here: {}", cause.kind()))
     })

@@ -78,6 +78,17 @@ class DeclinesItsLength(Operators):
         return super().__len__()
 
 
+class KnowsItsSize(Operators):
+    nbytes = 64
+
+
+class ForgetsItsSize(KnowsItsSize):
+    def copy(self):
+        made = super().copy()
+        made.nbytes = None
+        return made
+
+
 class DeclinesItself(Operators):
     def __add__(self, other):
         if other is self:

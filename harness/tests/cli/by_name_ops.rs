@@ -50,6 +50,14 @@ fn a_length_that_the_library_declines_after_a_union_is_left_out() {
 }
 
 #[test]
+fn a_size_that_is_no_number_after_a_copy_is_left_out_and_is_no_crash() {
+    for (class, is_bound) in [("KnowsItsSize", true), ("ForgetsItsSize", false)] {
+        let ops = hello(&format!("--python ops:{class}"))["ops"].to_string();
+        assert_eq!(ops.contains("bytes"), is_bound, "{class}: {ops}");
+    }
+}
+
+#[test]
 fn a_union_of_a_filter_with_itself_may_be_refused() {
     let ops = json!([["new", { "capacity": 9, "rate": 0.1, "seed": 0 }], ["union", 0]]);
     assert_eq!(served("--python ops:DeclinesItself", ops), ["ok", "refused"]);

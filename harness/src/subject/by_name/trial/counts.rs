@@ -1,4 +1,4 @@
-//! The trials of `len` and `count`. An audit holds a filter to both, so each must be seen to count.
+//! The trials of `len`, `count` and `bytes`. An audit relies on each, so each must be seen to count.
 
 use super::{FEW, FEW_STRANGERS, MORE, MOST, Outcome, ROOMY, declined, size_for, unclear_if};
 use crate::error::Result;
@@ -21,6 +21,43 @@ pub(super) fn counts_its_keys(host: &mut Host, binding: &Binding) -> Result<Outc
     if outcome != Outcome::Fits {
         return Ok(outcome);
     }
+    for (op, read, held) in read_after_each_change(host, binding, Op::Len)? {
+        // A library may say outright that it no longer knows its length.
+        if let Outcome::Absent(why) = declined(&read) {
+            return Ok(Outcome::Absent(why));
+        } else if said(&read).is_none_or(|said| said.abs_diff(held) > SLACK) {
+            let said = said(&read).map_or("no number".into(), |said| said.to_string());
+            return Ok(Outcome::Faulty(format!("after `{op}` it gave {said} for {held} keys")));
+        }
+    }
+    Ok(Outcome::Fits)
+}
+
+/// A filter promises nothing about its size, so a method that sometimes gives none is left out.
+pub(super) fn gives_its_size(host: &mut Host, binding: &Binding) -> Result<Outcome> {
+    let [_, _, read] = host.run(binding, [New(size_for(binding)), Fill(FEW), Once(Op::Bytes)])?;
+    let outcome = declined(&read).or(unclear_if(read.value::<u64>() == 0, "it gave no size"));
+    if outcome != Outcome::Fits {
+        return Ok(outcome);
+    }
+    for (op, read, _) in read_after_each_change(host, binding, Op::Bytes)? {
+        if let Outcome::Absent(why) = declined(&read) {
+            return Ok(Outcome::Absent(why));
+        } else if read.error().is_none() && read.value::<Option<u64>>().is_none() {
+            return Ok(Outcome::Unclear(format!("after `{op}` it gave no number")));
+        }
+    }
+    Ok(Outcome::Fits)
+}
+
+/// For each bound op that changes a filter: the op, what `reading` gives after it, and the number
+/// of keys that are then held.
+fn read_after_each_change(
+    host: &mut Host,
+    binding: &Binding,
+    reading: Op,
+) -> Result<Vec<(Op, Answers, u64)>> {
+    let (few, mut readings) = (FEW.end, Vec::new());
     for (op, steps, held) in [
         (Op::Add, vec![Fill(MORE)], 2 * few),
         (Op::Remove, vec![Each(Op::Remove, FEW)], 0),
@@ -33,17 +70,11 @@ pub(super) fn counts_its_keys(host: &mut Host, binding: &Binding) -> Result<Outc
         if binding.has(op) {
             host.run(binding, [New(size_for(binding)), Fill(FEW)])?;
             steps.into_iter().try_for_each(|step| host.run(binding, [step]).map(drop))?;
-            let [read] = host.run(binding, [len()])?;
-            // A library may say outright that it no longer knows its length.
-            if let Outcome::Absent(why) = declined(&read) {
-                return Ok(Outcome::Absent(why));
-            } else if said(&read).is_none_or(|said| said.abs_diff(held) > SLACK) {
-                let said = said(&read).map_or("no number".into(), |said| said.to_string());
-                return Ok(Outcome::Faulty(format!("after `{op}` it gave {said} for {held} keys")));
-            }
+            let [read] = host.run(binding, [Once(reading)])?;
+            readings.push((op, read, held));
         }
     }
-    Ok(Outcome::Fits)
+    Ok(readings)
 }
 
 pub(super) fn counts_copies(host: &mut Host, binding: &Binding) -> Result<Outcome> {

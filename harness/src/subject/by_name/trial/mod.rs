@@ -66,6 +66,7 @@ pub(super) fn run(host: &mut Host, op: Op, binding: &Binding) -> Result<Outcome>
         Op::AddMany => adds_a_list(host, binding)?,
         Op::Len => counts::counts_its_keys(host, binding)?,
         Op::Count => counts::counts_copies(host, binding)?,
+        Op::Bytes => counts::gives_its_size(host, binding)?,
         Op::Save | Op::Load => {
             // A loader's defaults may happen to match one size, but not two.
             let first = size_for(binding);
@@ -89,12 +90,11 @@ pub(super) fn run(host: &mut Host, op: Op, binding: &Binding) -> Result<Outcome>
             let [call, held] = host.run(binding, [Once(op), has(FEW)])?;
             declined(&call).or(lost(&held))
         }
-        Op::Bytes | Op::Counters | Op::Positions => {
+        Op::Counters | Op::Positions => {
             filled(host)?;
             let [read] =
                 host.run(binding, [if op == Op::Positions { Each(op, 0..1) } else { Once(op) }])?;
-            let is_wrong = op == Op::Bytes && read.value::<u64>() == 0;
-            declined(&read).or(unclear_if(is_wrong, "it gave no size"))
+            declined(&read)
         }
     })
 }
