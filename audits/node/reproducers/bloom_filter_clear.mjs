@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 
 const Library = createRequire(import.meta.url)("bloom-filter");
 
-let f = Library.create(4, 0.1);
+const f = Library.create(4, 0.1);
 f.clear();
 f.insert(Buffer.from("0"));
 assert(f.contains(Buffer.from("0")), "a held key is reported absent");

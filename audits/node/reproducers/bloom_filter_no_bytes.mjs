@@ -3,6 +3,6 @@ import { createRequire } from "node:module";
 
 const Library = createRequire(import.meta.url)("bloom-filter");
 
-let f = Library.create(1, 0.9);
+const f = Library.create(1, 0.9);
 f.insert(Buffer.from("0"));
 assert(f.contains(Buffer.from("0")), "a held key is reported absent");

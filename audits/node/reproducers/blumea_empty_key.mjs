@@ -3,6 +3,6 @@ import { createRequire } from "node:module";
 
 const CountingBloomFilter = createRequire(import.meta.url)("blumea").CountingBloomFilter;
 
-let f = new CountingBloomFilter(4, 0.1);
+const f = new CountingBloomFilter(4, 0.1);
 f.insert("");
 assert(f.find(""), "a held key is reported absent");
