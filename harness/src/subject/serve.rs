@@ -8,16 +8,40 @@ use serde::de::{self, Deserialize, Deserializer, IgnoredAny, SeqAccess, Visitor}
 use serde_json::json;
 use std::io::{self, BufRead, Write};
 use std::ops::ControlFlow;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+/// The calls that find a filter's optional methods get this long in all.
+const TIME_FOR_HELLO: Duration = Duration::from_secs(30);
+/// They get as much stack as a main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Makes this program an adapter for `F`: it answers the protocol on standard input and output
 /// until the input ends. Whatever else the program prints goes to standard error. On Windows that
 /// does not cover the prints of C code, which keeps a handle of its own.
 ///
 /// # Errors
-/// If a pipe breaks, or the input is not the protocol.
+/// If a pipe breaks, the input is not the protocol, or the filter hangs in its first few calls.
 pub fn serve<F: Filter>() -> io::Result<()> {
     let output = private_stdout()?;
-    answer_lines::<F>(&local::hello::<F>(), io::stdin().lock(), output)
+    let hello = within(TIME_FOR_HELLO, local::hello::<F>)?;
+    answer_lines::<F>(&hello, io::stdin().lock(), output)
+}
+
+/// bloomcheck waits minutes for a busy adapter to start, since it may be compiling. Only the
+/// adapter knows that it is the filter which has not returned.
+fn within<T: Send + 'static>(limit: Duration, first_calls: fn() -> T) -> io::Result<T> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || sender.send(first_calls()))?;
+    receiver.recv_timeout(limit).map_err(|cause| match cause {
+        RecvTimeoutError::Timeout => io::Error::other(format!(
+            "the filter has not returned after {limit:?} from one of its first calls, which are \
+             `new`, `build` and each optional method at a small size; look for an endless loop"
+        )),
+        RecvTimeoutError::Disconnected => io::Error::other("describing the filter has panicked"),
+    })
 }
 
 #[cfg(unix)]
@@ -168,5 +192,17 @@ impl<'de> Visitor<'de> for RequestVisitor {
         };
         while parts.next_element::<IgnoredAny>()?.is_some() {}
         Ok(request)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_filter_that_hangs_in_its_first_calls_ends_the_adapter_with_the_cause() {
+        assert_eq!(within(Duration::MAX, || 7).unwrap(), 7);
+        let hung = within(Duration::from_millis(1), || std::thread::sleep(Duration::MAX));
+        assert!(hung.unwrap_err().to_string().contains("has not returned after 1ms"));
     }
 }
