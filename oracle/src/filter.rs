@@ -186,7 +186,8 @@ pub trait Filter: Sized {
         None
     }
 
-    /// How much memory the library says that the filter takes.
+    /// How much memory the library says that the filter takes. A filter that grows is asked after
+    /// each add, so that runaway growth is a finding and does not end the test. It should be quick.
     fn memory_bytes(&self) -> Option<u64> {
         None
     }

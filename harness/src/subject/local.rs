@@ -1,5 +1,6 @@
 //! Drives a Rust filter in this process.
 
+mod growth;
 mod hello;
 mod optional;
 mod threads;
@@ -22,6 +23,8 @@ pub(super) struct Local<F> {
     /// That of the case.
     setup: Setup,
     ops_run: u64,
+    /// False in an adapter, whose memory is watched from outside.
+    watches_growth: bool,
     /// These three are kept only to be used again.
     counters: Vec<u32>,
     numbers: Vec<usize>,
@@ -41,10 +44,15 @@ impl<F: Filter> Local<F> {
             others: BTreeMap::new(),
             setup: Setup::black_box(Size::Capacity { capacity: 1 }, 0),
             ops_run: 0,
+            watches_growth: true,
             counters: Vec::new(),
             numbers: Vec::new(),
             key_text: String::new(),
         }
+    }
+
+    pub fn in_an_adapter() -> Local<F> {
+        Local { watches_growth: false, ..Local::new() }
     }
 
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, Stop> {
@@ -108,6 +116,9 @@ impl<F: Filter> Driver for Local<F> {
             for (index, step) in steps.iter().enumerate() {
                 for _ in 0..step.times {
                     let outcome = local.apply(&step.op);
+                    if F::GROWS && local.watches_growth && matches!(step.op, Op::Add(_)) {
+                        local.check_growth()?;
+                    }
                     local.ops_run += 1;
                     let verdict = if matches!(watch, Watch::Never) {
                         let has_numbers = step.op.key().is_none() && !local.numbers.is_empty();
@@ -129,11 +140,12 @@ impl<F: Filter> Driver for Local<F> {
                         see(index, outcome, Shown::EachCounter(&|index| filter.counter(index)))
                     };
                     if verdict.is_break() {
-                        return;
+                        return Ok(());
                     }
                 }
             }
-        })
+            Ok(())
+        })?
     }
 
     fn read(&mut self, ops: &[Op]) -> Result<Vec<Vec<usize>>, Stop> {

@@ -67,7 +67,7 @@ pub(crate) fn answer_lines<F: Filter>(
     input: impl BufRead,
     output: impl Write,
 ) -> io::Result<()> {
-    answer_with(hello, &mut Local::<F>::new(), input, output)
+    answer_with(hello, &mut Local::<F>::in_an_adapter(), input, output)
 }
 
 /// A driver that can replace the filter in use, and leave the others.

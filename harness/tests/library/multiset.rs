@@ -28,6 +28,9 @@ pub const AT_THE_RATE: u32 = 1 << 19;
 pub const TWICE_THE_RATE: u32 = 1 << 20;
 pub const YES_ON_ONE_SEED_IN_FOUR: u32 = 1 << 21;
 pub const NO_SMALL_SIZES: u32 = 1 << 22;
+/// It grows, and says that it takes 100 bytes for each key, or twice as much for each further copy.
+pub const GROWS_WITH_KEYS: u32 = 1 << 23;
+pub const DOUBLES_WITH_COPIES: u32 = 1 << 24;
 
 #[derive(Clone, Default)]
 pub struct Multiset<const FAULTS: u32> {
@@ -37,6 +40,7 @@ pub struct Multiset<const FAULTS: u32> {
     held: HashMap<String, u32>,
     removed: HashSet<String>,
     adds: u32,
+    most_copies: u32,
     says_yes: bool,
 }
 
@@ -51,6 +55,7 @@ impl<const FAULTS: u32> Filter for Multiset<FAULTS> {
     const SIZING: Sizing = Sizing::Rate;
     const DUPLICATES: bool = FAULTS & STRICT == 0;
     const REMOVE_ABSENT: bool = FAULTS & STRICT == 0;
+    const GROWS: bool = FAULTS & (GROWS_WITH_KEYS | DOUBLES_WITH_COPIES) != 0;
 
     fn new(&Params { capacity, rate, seed, .. }: &Params) -> Option<Self> {
         let times = u8::from(Self::is(AT_THE_RATE)) + 2 * u8::from(Self::is(TWICE_THE_RATE));
@@ -80,6 +85,7 @@ impl<const FAULTS: u32> Filter for Multiset<FAULTS> {
         if !is_dropped {
             let copies = self.held.entry(key.into()).or_default();
             *copies = (*copies + 1).min(if Self::is(TWO_BITS) { 3 } else { u32::MAX });
+            self.most_copies = self.most_copies.max(*copies);
         }
         true
     }
@@ -105,6 +111,11 @@ impl<const FAULTS: u32> Filter for Multiset<FAULTS> {
 
     fn count(&self) -> Option<u64> {
         Self::is(COUNT_PANICS).then(|| panic!("no count"))
+    }
+
+    fn memory_bytes(&self) -> Option<u64> {
+        let doublings = if Self::is(DOUBLES_WITH_COPIES) { self.most_copies.min(40) } else { 0 };
+        Self::GROWS.then(|| 100 * self.held.len() as u64 + (1 << doublings))
     }
 
     fn reload(&self) -> Option<Self> {

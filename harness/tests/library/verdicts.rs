@@ -42,6 +42,15 @@ fn a_known_failure_excuses_only_its_own_fault() {
 }
 
 #[test]
+fn runaway_growth_is_a_finding_in_this_process_and_hides_no_lost_key() {
+    short().run::<Multiset<GROWS_WITH_KEYS>>().unwrap().assert_pass();
+    let found = faults::<{ DOUBLES_WITH_COPIES | TOMBSTONES }>(short());
+    assert_eq!(found.len(), 2, "{found:?}");
+    assert!(found.contains(&(Kind::Memory, None)), "{found:?}");
+    assert!(found.contains(&(Kind::LostKey, Some(Cause::Add))), "{found:?}");
+}
+
+#[test]
 fn a_known_crash_that_leaves_nothing_judged_is_no_pass() {
     assert_eq!(knowing::<ADD_PANICS>("crash").verdict(), Verdict::Inconclusive);
 }
