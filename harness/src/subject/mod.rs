@@ -28,6 +28,9 @@ pub use serve::serve;
 use crate::spec::Hello;
 use bloomcheck_oracle::Filter;
 
+/// The cap on a filter's memory, unless a flag gives another.
+const DEFAULT_MEMORY_MIB: u64 = 1024;
+
 pub(crate) struct Subject {
     pub hello: Hello,
     /// What names it on the command line, for the replay command. Empty for a user's Rust type.

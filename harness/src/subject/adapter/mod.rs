@@ -12,7 +12,7 @@ mod report;
 mod spool;
 mod usage;
 
-use super::{Stop, Subject};
+use super::{DEFAULT_MEMORY_MIB, Stop, Subject};
 use crate::error::{Error, Result};
 use crate::spec::{Hello, PROTOCOL};
 use crate::text::without_folders;
@@ -61,7 +61,8 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    pub const DEFAULT: Limits = Limits { time: Duration::from_secs(5), memory_mib: 1024 };
+    pub const DEFAULT: Limits =
+        Limits { time: Duration::from_secs(5), memory_mib: DEFAULT_MEMORY_MIB };
 
     /// Without these, a hang or a memory finding would not replay.
     pub fn flags(self) -> impl Iterator<Item = String> {
